@@ -1,0 +1,105 @@
+"""A sliding-tile board. It reaches the engine through the protocols that any puzzle may use."""
+
+from collections.abc import Callable, Iterator
+from functools import cache
+from itertools import permutations
+from math import factorial
+from typing import Any
+
+from attrs import frozen
+
+from nsearch.errors import unknown_name
+from nsearch.puzzles.tiles.geometry import BLANK, OPPOSITE, Shape, Tiles, neighbours
+from nsearch.puzzles.tiles.goals import GOALS, can_reach, explain_unreachable
+from nsearch.puzzles.tiles.reader import read_tiles
+
+
+@frozen(init=False, repr=False, order=True)
+class Board:
+    """Tiles on a grid, row by row; 0 is the blank.
+
+    Takes text, a flat or nested sequence, an array or another board. A flat list is read as a
+    square unless `shape=(rows, columns)` says otherwise.
+
+    >>> Board("283104765").after("U")
+    Board('2 0 3/1 8 4/7 6 5')
+    """
+
+    tiles: Tiles
+    shape: Shape
+
+    def __init__(self, tiles: object, shape: Shape | None = None) -> None:
+        tiles, shape = read_tiles(tiles.rows if isinstance(tiles, Board) else tiles, shape)
+        _set_tiles(self, tiles)
+        _set_shape(self, shape)
+
+    @staticmethod
+    @cache
+    def goal(name: str, shape: Shape) -> "Board":
+        """Return the "blank-last", "blank-first" or "spiral" board of a shape."""
+        if name not in GOALS:
+            raise ValueError(unknown_name("goal", name, GOALS))
+        return Board(GOALS[name](shape), shape)
+
+    @property
+    def rows(self) -> tuple[Tiles, ...]:
+        columns = self.shape[1]
+        return tuple(self.tiles[at : at + columns] for at in range(0, len(self.tiles), columns))
+
+    @property
+    def blank(self) -> int:
+        """The blank's index in `tiles`."""
+        return self.tiles.index(BLANK)
+
+    def after(self, move: str) -> "Board":
+        """Return the board after the blank goes "U", "L", "R" or "D"."""
+        blank = self.blank
+        cell = neighbours(self.shape)[blank].get(move)
+        if cell is None:
+            raise ValueError(f"the blank cannot go {move!r} on {self!r}")
+        return self._slide(cell, blank)
+
+    def successors(self) -> Iterator[tuple[str, "Board", int]]:
+        blank = self.blank
+        for move, cell in neighbours(self.shape)[blank].items():
+            yield move, self._slide(cell, blank), 1
+
+    def predecessors(self) -> Iterator[tuple[str, "Board", int]]:
+        for move, board, cost in self.successors():
+            yield OPPOSITE[move], board, cost
+
+    def default_goal(self) -> "Board":
+        return Board.goal("blank-last", self.shape)
+
+    def why_unreachable(self, goal: "Board") -> str | None:
+        if self.shape == goal.shape and can_reach(self.tiles, goal.tiles, self.shape):
+            return None
+        return explain_unreachable(self.tiles, self.shape)
+
+    def with_tiles(self, tiles: Tiles) -> "Board":
+        """Return a board of this shape, without checking the tiles."""
+        board = object.__new__(Board)
+        _set_tiles(board, tiles)
+        _set_shape(board, self.shape)
+        return board
+
+    def _slide(self, cell: int, blank: int) -> "Board":
+        tiles = list(self.tiles)
+        tiles[blank], tiles[cell] = tiles[cell], BLANK
+        return self.with_tiles(tuple(tiles))
+
+    def __hash__(self) -> int:
+        return hash(self.tiles)
+
+    def __repr__(self) -> str:
+        text = "/".join(" ".join(map(str, row)) for row in self.rows)
+        return f"Board({text!r}, {self.shape})" if self.shape[0] == 1 else f"Board({text!r})"
+
+    def __str__(self) -> str:
+        width = len(str(len(self.tiles) - 1))
+        return "\n".join(" ".join(f"{tile or '_':>{width}}" for tile in row) for row in self.rows)
+
+
+# Writing the slots directly is three times as fast as getting round `frozen` by name.
+_set_tiles: Callable[[Board, Tiles], None] = vars(Board)["tiles"].__set__
+_set_shape: Callable[[Board, Shape], None] = vars(Board)["shape"].__set__

@@ -1,0 +1,56 @@
+"""What a search returns."""
+
+from functools import cached_property
+from itertools import accumulate
+from typing import Any, Generic, Literal, TypeAlias, TypeVar
+
+from attrs import field, frozen
+
+S = TypeVar("S")
+M = TypeVar("M")
+
+Guarantee: TypeAlias = Literal["optimal", "optimal-if-admissible", "bounded", "none"]
+
+
+@frozen
+class Stats:
+    """The work that a search did.
+
+    `stored` is the most states held at once. `seconds` includes compiling and building tables.
+    """
+
+    expanded: int
+    generated: int
+    stored: int
+    iterations: int
+    seconds: float = field(repr=lambda seconds: f"{seconds:.3g}")
+    compiled: bool
+
+
+@frozen
+class Solution(Generic[S, M]):
+    """A route from the start to the goal, and what is proved about its cost.
+
+    `cost` is at most `ratio` times the optimum if the heuristic is admissible. `ratio` is 1 for
+    an optimal solution and None where the guarantee is "none".
+    """
+
+    cost: float
+    moves: tuple[M, ...]
+    guarantee: Guarantee
+    ratio: float | None
+    stats: Stats = field(eq=False)
+    start: S = field(repr=False)
+    _states: tuple[S, ...] | None = field(default=None, repr=False, eq=False)
+
+    @cached_property
+    def states(self) -> tuple[S, ...]:
+        """Every state on the route, the start first."""
+        if self._states is not None:
+            return self._states
+        # A puzzle's own solver returns only moves, since states can cost more than its search.
+        return tuple(accumulate(self.moves, _after, initial=self.start))
+
+
+def _after(state: Any, move: Any) -> Any:
+    return state.after(move)
