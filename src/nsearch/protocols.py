@@ -1,9 +1,7 @@
 """What a puzzle or a part must offer. Nothing inherits from these: having the methods is enough."""
 
 from collections.abc import Callable, Hashable, Iterable
-from typing import Any, Protocol, TypeAlias, TypeVar
-
-from typing_extensions import Self
+from typing import Any, Protocol, Self, TypeAlias, TypeVar
 
 S_co = TypeVar("S_co", covariant=True)
 M_co = TypeVar("M_co", covariant=True)

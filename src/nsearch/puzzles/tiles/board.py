@@ -1,17 +1,20 @@
 """A sliding-tile board. It reaches the engine through the protocols that any puzzle may use."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache
+from importlib import import_module
 from itertools import permutations
 from math import factorial
 from typing import Any
 
 from attrs import frozen
 
+from nsearch.compiled.marks import compilable
 from nsearch.errors import unknown_name
 from nsearch.puzzles.tiles.geometry import BLANK, OPPOSITE, Shape, Tiles, neighbours
 from nsearch.puzzles.tiles.goals import GOALS, can_reach, explain_unreachable
 from nsearch.puzzles.tiles.reader import read_tiles
+from nsearch.visited.cantor import rank_from
 
 
 @frozen(init=False, repr=False, order=True)
@@ -27,6 +30,9 @@ class Board:
 
     tiles: Tiles
     shape: Shape
+
+    unit_moves = True  # Every move costs 1 and can be undone.
+    default_algorithm = "ida*"
 
     def __init__(self, tiles: object, shape: Shape | None = None) -> None:
         tiles, shape = read_tiles(tiles.rows if isinstance(tiles, Board) else tiles, shape)
@@ -76,6 +82,26 @@ class Board:
             return None
         return explain_unreachable(self.tiles, self.shape)
 
+    def heuristic(self, goal: "Board", name: str | None = None) -> Callable[["Board"], float]:
+        """Return the named heuristic for a goal, or the one that suits a search from here."""
+        return _tiles("heuristics").choose(self, goal, name)  # type: ignore[no-any-return]
+
+    def fast_path(self, request: Any) -> Any:
+        """Offer the engine a compiled way to make this search."""
+        return _tiles("fast_path").offer(request)
+
+    def rank(self) -> int:
+        """Number this board among the half of all arrangements that it can reach."""
+        return rank_tiles(self.tiles, self.blank, self.rank_count() // len(self.tiles))
+
+    def rank_count(self) -> int:
+        return len(self.tiles) * max(1, factorial(len(self.tiles) - 1) // 2)
+
+    def all_states(self) -> Iterator["Board"]:
+        for tiles in permutations(range(len(self.tiles))):
+            if can_reach(tiles, self.tiles, self.shape):
+                yield self.with_tiles(tiles)
+
     def with_tiles(self, tiles: Tiles) -> "Board":
         """Return a board of this shape, without checking the tiles."""
         board = object.__new__(Board)
@@ -88,6 +114,11 @@ class Board:
         tiles[blank], tiles[cell] = tiles[cell], BLANK
         return self.with_tiles(tuple(tiles))
 
+    def _repr_svg_(self) -> str:
+        from nsearch.drawing import board_svg  # Drawing is built on this module.
+
+        return board_svg(self)
+
     def __hash__(self) -> int:
         return hash(self.tiles)
 
@@ -98,6 +129,18 @@ class Board:
     def __str__(self) -> str:
         width = len(str(len(self.tiles) - 1))
         return "\n".join(" ".join(f"{tile or '_':>{width}}" for tile in row) for row in self.rows)
+
+
+@compilable
+def rank_tiles(tiles: Sequence[int], blank: int, per_blank: int) -> int:
+    # Ranks 2n and 2n + 1 differ by one swap, so exactly one of them can be reached.
+    return blank * per_blank + (rank_from(tiles, BLANK + 1) >> 1)
+
+
+@cache
+def _tiles(module: str) -> Any:
+    """Import, on first use, a module that is itself built on `Board`."""
+    return import_module(f"nsearch.puzzles.tiles.{module}")
 
 
 # Writing the slots directly is three times as fast as getting round `frozen` by name.

@@ -1,0 +1,1 @@
+"""The bridge to numba. Importing this package, or `marks`, does not import numba or numpy."""

@@ -1,0 +1,37 @@
+"""Operations that are a few machine instructions when compiled; see `intrinsics`."""
+
+from functools import cache
+from typing import Any
+
+WORD_MASK = (1 << 64) - 1
+GOLDEN = 0x9E3779B97F4A7C15
+
+
+def popcount(mask: int) -> int:
+    return mask.bit_count()
+
+
+def lowest_bit(mask: int) -> int:
+    """Return the index of the lowest set bit."""
+    return (mask & -mask).bit_length() - 1
+
+
+def fingerprint(state: int | tuple[int, ...]) -> int:
+    """Hash a word or a tuple of words to 32 bits, the same interpreted as compiled."""
+    words = state if isinstance(state, tuple) else (state,)
+    total = sum(word * multiplier(place) for place, word in enumerate(words)) & WORD_MASK
+    return ((total ^ total >> 32) * GOLDEN & WORD_MASK) >> 32
+
+
+@cache
+def multiplier(place: int) -> int:
+    return pow(0xD1342543DE82EF95, place + 1, 1 << 64)
+
+
+def prefetch(column: Any, index: int) -> None:
+    """Start fetching an item from memory, so that reading it later does not wait."""
+
+
+def replaced(items: tuple[int, ...], index: int, item: int) -> tuple[int, ...]:
+    """Return a tuple with one item changed."""
+    return (*items[:index], item, *items[index + 1 :])

@@ -1,0 +1,127 @@
+"""Packed priority queues. Both give exactly the order of `frontiers.Heap`."""
+
+from typing import Any
+
+from attrs import Factory, define
+from numpy.typing import DTypeLike
+
+from nsearch.compiled.columns import Column, tuple_of
+from nsearch.compiled.containers import LINK, Vector
+from nsearch.protocols import Node
+
+NONE = 0  # Places in a pool count from 1.
+COST_LIMIT = 256
+
+
+@define
+class Pool:
+    """Nodes, each with a link to another. The places given back are linked too, for reuse."""
+
+    entries: Vector
+    vacant: int = NONE
+
+    @classmethod
+    def of(cls, node: DTypeLike) -> "Pool":
+        return cls(Vector.of(tuple_of(node, LINK)))
+
+    def put(self, node: Node, link: int) -> int:
+        place = self.vacant
+        if place == NONE:
+            self.entries.append((node, link))
+            return len(self.entries)
+        self.vacant = self.entries[place - 1][1]
+        self.entries[place - 1] = (node, link)
+        return place
+
+    def take(self, place: int) -> Any:
+        node, link = self.entries[place - 1]
+        self.entries[place - 1] = (node, self.vacant)
+        self.vacant = place
+        return node, link
+
+    def clear(self) -> None:
+        self.entries.clear()
+        self.vacant = NONE
+
+
+@define
+class PackedHeap:
+    """A binary heap of `(priority, -g, -age, place in the pool)`."""
+
+    pool: Pool
+    keys: Vector = Factory(lambda: Vector.of(tuple_of("f8", "f8", "i8", "i8")))
+    age: int = 0
+
+    def reserve(self, extra: int) -> None:
+        self.pool.entries.reserve(extra)
+        self.keys.reserve(extra)
+
+    def push(self, priority: float, node: Node) -> None:
+        self.age += 1
+        key = (float(priority), -float(node[1]), -self.age, self.pool.put(node, NONE))
+        self.keys.append(key)
+        self.sift_up(len(self.keys) - 1, key)
+
+    def pop(self) -> Node | None:
+        keys = self.keys
+        if len(keys) == 0:
+            return None
+        first, last = keys[0], keys.pop()
+        # The last key nearly always belongs near the bottom, so sink the hole and then raise it.
+        hole, child = 0, 1
+        while child < len(keys):
+            if child + 1 < len(keys):
+                child += self.precedes(keys[child + 1], keys[child])
+            keys[hole] = keys[child]
+            hole, child = child, 2 * child + 1
+        self.sift_up(hole, last)
+        return self.pool.take(first[3])[0]  # type: ignore[no-any-return]
+
+    def sift_up(self, hole: int, key: Any) -> None:
+        keys = self.keys
+        while hole > 0 and self.precedes(key, keys[(hole - 1) >> 1]):
+            keys[hole] = keys[(hole - 1) >> 1]
+            hole = (hole - 1) >> 1
+        keys[hole] = key
+
+    def precedes(self, a: Any, b: Any) -> Any:
+        """`a < b`, without branches that the processor could not predict."""
+        return (a[0] < b[0]) | (a[0] == b[0]) & ((a[1] < b[1]) | (a[1] == b[1]) & (a[2] < b[2]))
+
+    def clear(self) -> None:
+        self.keys.clear()
+        self.pool.clear()
+
+    def __len__(self) -> int:
+        return len(self.keys)
+
+
+@define
+class PackedBuckets:
+    """A linked stack for each priority and depth, both whole and below `COST_LIMIT`."""
+
+    pool: Pool
+    tops: Column = Factory(lambda: Column.zeros(COST_LIMIT * COST_LIMIT, LINK))
+    lowest: int = COST_LIMIT * COST_LIMIT
+    size: int = 0
+
+    def reserve(self, extra: int) -> None:
+        self.pool.entries.reserve(extra)
+
+    def push(self, priority: float, node: Node) -> None:
+        bucket = int(priority) * COST_LIMIT + COST_LIMIT - 1 - int(node[1])
+        self.tops[bucket] = self.pool.put(node, self.tops[bucket])
+        self.lowest = min(self.lowest, bucket)
+        self.size += 1
+
+    def pop(self) -> Node | None:
+        if self.size == 0:
+            return None
+        while self.tops[self.lowest] == NONE:
+            self.lowest += 1
+        node, self.tops[self.lowest] = self.pool.take(self.tops[self.lowest])
+        self.size -= 1
+        return node  # type: ignore[no-any-return]
+
+    def __len__(self) -> int:
+        return self.size

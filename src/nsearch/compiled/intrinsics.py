@@ -1,0 +1,70 @@
+"""The compiled forms of `bits`, each a few machine instructions."""
+
+from collections.abc import Callable
+from typing import Any
+
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.cpython.unsafe.tuple import tuple_setitem
+from numba.extending import lower_builtin, overload, type_callable
+
+from nsearch.compiled import bits
+from nsearch.compiled.spans import BYTE, WORD, SpanType, address_of
+
+INT = ir.IntType(32)
+
+
+def word_function(function: Callable[..., int]) -> Callable[[Callable[..., Any]], None]:
+    """Compile a function of one word, or of a tuple of words, by `emit(builder, *words)`."""
+
+    def register(emit: Callable[..., Any]) -> None:
+        type_callable(function)(lambda context: lambda value: types.int64)
+
+        @lower_builtin(function, types.Any)
+        def lower(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+            given, words = signature.args[0], args
+            if isinstance(given, types.BaseTuple):
+                words = cgutils.unpack_tuple(builder, args[0], len(given))
+            kinds = given if isinstance(given, types.BaseTuple) else [given]
+            pairs = zip(words, kinds, strict=True)
+            return emit(builder, *(context.cast(builder, *pair, types.int64) for pair in pairs))
+
+    return register
+
+
+@word_function(bits.popcount)
+def _popcount(builder: Any, mask: Any) -> Any:
+    return builder.ctpop(mask)
+
+
+@word_function(bits.lowest_bit)
+def _lowest_bit(builder: Any, mask: Any) -> Any:
+    return builder.cttz(mask, cgutils.false_bit)
+
+
+@word_function(bits.fingerprint)
+def _fingerprint(builder: Any, *words: Any) -> Any:
+    total = WORD(0)
+    for place, word in enumerate(words):
+        total = builder.add(total, builder.mul(word, WORD(bits.multiplier(place))))
+    total = builder.xor(total, builder.lshr(total, WORD(32)))
+    return builder.lshr(builder.mul(total, WORD(bits.GOLDEN)), WORD(32))
+
+
+type_callable(bits.prefetch)(lambda context: lambda column, index: types.none)
+
+
+@lower_builtin(bits.prefetch, SpanType, types.Any)
+def _prefetch(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    at = address_of(context, builder, signature.args[0], args[0], signature.args[1], args[1])
+    shape = ir.FunctionType(ir.VoidType(), [BYTE.as_pointer(), INT, INT, INT])
+    instruction = builder.module.declare_intrinsic("llvm.prefetch", [at.type], shape)
+    for_reading, keep_close, as_data = INT(0), INT(3), INT(1)
+    builder.call(instruction, [at, for_reading, keep_close, as_data])
+    return context.get_dummy_value()
+
+
+@overload(bits.replaced, inline="always", strict=False)
+def _replaced(items: Any, index: Any, item: Any) -> Any:
+    return lambda items, index, item: tuple_setitem(items, index, item)

@@ -1,0 +1,4 @@
+def is_jitted(function):
+    return hasattr(function, "py_func")
+def offer(request):
+    return None

@@ -1,0 +1,163 @@
+"""Builds a search from packed parts, and runs the engine's loop on them as machine code."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, Protocol
+
+import numpy as np
+from attrs import Factory, define
+
+from nsearch.compiled.columns import Column, tuple_of
+from nsearch.compiled.containers import LINK, Queue, Vector
+from nsearch.compiled.heaps import COST_LIMIT, PackedBuckets, PackedHeap, Pool
+from nsearch.compiled.loading import load
+from nsearch.compiled.tables import PackedCantor, PackedChain, ProbedTable
+from nsearch.engine.assembly import can_retrace
+from nsearch.engine.best_first import best_first
+from nsearch.engine.kit import Kit
+from nsearch.engine.plan import DEEPENING, Plan
+from nsearch.engine.trails import Log
+from nsearch.frontiers import Deepening
+from nsearch.memory import format_bytes
+from nsearch.protocols import Node
+from nsearch.visited.cantor import bytes_for_bits
+
+SETTLE_SLICE = 1 << 20
+
+
+class Packing(Protocol):
+    """A puzzle whose states are words, or tuples of words."""
+
+    @property
+    def state_type(self) -> np.dtype[Any]: ...
+    @property
+    def real_costs(self) -> bool: ...
+    @property
+    def never_zero(self) -> bool:
+        """No state packs to 0."""
+
+    @property
+    def highest_f(self) -> float:
+        """No optimal search meets a higher g or f."""
+
+    @property
+    def branching(self) -> int:
+        """No state has more successors."""
+
+    def pack(self, state: Any) -> Any: ...
+    def unpack(self, packed: Any) -> Any: ...
+    def space(self, *, backward: bool, endless: bool) -> Any: ...
+    def ranker(self) -> Any: ...
+    def compile(self, kit: "PackedKit", parts: tuple[Any, ...]) -> Callable[..., Any]: ...
+
+
+def settle(table: Any, budget: int) -> None:
+    table.settle(budget)
+
+
+@define(kw_only=True)
+class PackedKit(Kit):
+    packing: Packing
+    plan: Plan
+    _growing: list[Any] = Factory(list)
+    _settlers: dict[int, Callable[..., None]] = Factory(dict)
+    _loop: Callable[..., Node | None] | None = None
+
+    @property
+    def first_slice(self) -> int:
+        return 256
+
+    @property
+    def small_costs(self) -> bool:
+        in_order = self.plan.ratio == 1 and self.plan.frontier != DEEPENING
+        return in_order and self.packing.highest_f < COST_LIMIT
+
+    @property
+    def cost_type(self) -> str:
+        return "u1" if self.small_costs else "f8" if self.packing.real_costs else "i8"
+
+    @property
+    def node_type(self) -> np.dtype[Any]:
+        linked = self.plan.frontier == DEEPENING or not can_retrace(self.problem, self.plan)
+        return tuple_of(self.packing.state_type, self.cost_type, LINK if linked else "u1")
+
+    def space(self, *, backward: bool, endless: bool) -> Any:
+        return self.packing.space(backward=backward, endless=endless)
+
+    def pack(self, state: Any) -> Any:
+        return self.packing.pack(state)
+
+    def unpack(self, packed: Any) -> Any:
+        return self.packing.unpack(packed)
+
+    def heap(self) -> Any:
+        queue = PackedBuckets if self.small_costs else PackedHeap
+        return self._grown(queue(Pool.of(self.node_type)))
+
+    def buckets(self) -> Any:
+        return self.heap()
+
+    def queue(self) -> Any:
+        return self._grown(Queue(Vector.of(self.node_type)))
+
+    def stack(self, ordered: bool) -> Deepening:
+        children = Vector.of(tuple_of("f8", self.node_type))
+        return Deepening(ordered, self._grown(Vector.of(self.node_type)), self._grown(children))
+
+    def table(self) -> Any:
+        if self.packing.never_zero and self.packing.state_type.names is None:
+            return self._grown(ProbedTable.of(self.cost_type))
+        return self.hash_chain()
+
+    def ordered_table(self) -> Any:
+        return self.hash_chain()
+
+    def hash_chain(self) -> Any:
+        return self._grown(PackedChain.of(self.packing.state_type, self.cost_type))
+
+    def cantor(self, count: int, keep_costs: bool) -> Any:
+        size = bytes_for_bits(count)
+        if keep_costs and not self.meter.can_hold(
+            needed := count * np.dtype(self.cost_type).itemsize
+        ):
+            raise self.meter.out_of_memory(f"would need {format_bytes(needed)} for its costs")
+        costs = Column.zeros(count * keep_costs, self.cost_type)
+        return PackedCantor(
+            rank=self.packing.ranker(), count=count, bits=Column.zeros(size, "u1"), costs=costs
+        )
+
+    def trail(self) -> Any:
+        return Log(self._grown(Vector.of(self.node_type)))
+
+    def snapshot(self, frontier: Any) -> Sequence[Any]:
+        return Column(frontier.nodes.waiting()["f0"].copy())  # type: ignore[return-value]
+
+    def make_room(self, parts: tuple[Any, ...], budget: int) -> int:
+        if self._loop is None:
+            self._loop = self.packing.compile(self, parts)
+            self.meter.compiled = True
+        room = 4 * budget
+        for part in self._growing:
+            # The last node of a slice may overshoot, and a stack takes its children a slice late.
+            while part.reserve(room + 2 * self.packing.branching):
+                self._settle(part)
+        return room
+
+    def run(self, parts: tuple[Any, ...], budget: int) -> Node | None:
+        room = self.make_room(parts, budget)
+        assert self._loop is not None
+        return self._loop(*parts, budget, room)
+
+    def compile_cached(self, parts: tuple[Any, ...]) -> Callable[..., Any]:
+        """Compile the loop for nsearch's own parts, with what grows its tables."""
+        tables = [(settle, part, 0) for part in self._growing if hasattr(part, "settle")]
+        return load(self.meter, (best_first, *parts, 0, 0), *tables)[0]
+
+    def _settle(self, table: Any) -> None:
+        if id(table) not in self._settlers:
+            self._settlers[id(table)] = load(self.meter, (settle, table, 0))[0]
+        self._settlers[id(table)](table, SETTLE_SLICE)
+        self.meter.check()
+
+    def _grown(self, part: Any) -> Any:
+        self._growing.append(part)
+        return part

@@ -1,0 +1,138 @@
+"""Packed visited sets.
+
+A table that must move its entries to grow does so in `settle`, a few at a time, so that limits
+and Ctrl-C are heard meanwhile. `reserve` tells whether that is needed.
+"""
+
+from typing import Any
+
+from attrs import define
+from numpy.typing import DTypeLike
+
+from nsearch.compiled.bits import fingerprint
+from nsearch.compiled.columns import Column, tuple_of
+from nsearch.compiled.containers import LINK, MOST_ITEMS, Vector
+from nsearch.visited import CantorSet, HashChain
+from nsearch.visited.hash_chain import prime_from
+
+VACANT = 0
+SMALL = 1 << 20  # Slots. Up to here a table is kept sparse, for speed; past it, full.
+
+
+@define
+class ProbedTable:
+    """Open addressing, for states that are one word and never 0. A slot is `(state, cost)`.
+
+    Slots are in the order of their fingerprints, whatever the size. So growing fills the new
+    array from the end as fast as the old one shrinks, and the two never take memory together.
+    """
+
+    slots: Column
+    old: Column
+    unmoved: int = 0
+    size: int = 0
+
+    @classmethod
+    def of(cls, cost: DTypeLike) -> "ProbedTable":
+        slot = tuple_of("i8", cost)
+        return cls(Column.zeros(0, slot), Column.zeros(0, slot))
+
+    def reserve(self, extra: int) -> bool:
+        needed, capacity = self.size + extra, len(self.slots)
+        if self.unmoved == 0 and needed >= capacity * (0.4 if capacity < SMALL else 0.8):
+            capacity = max(min(8 * needed, SMALL), int(1.75 * needed))
+            if capacity > MOST_ITEMS:
+                raise MemoryError
+            self.old, self.slots = self.slots, Column.zeros(capacity, self.slots.array.dtype)
+            self.unmoved = len(self.old)
+        if len(self.old) > self.unmoved:
+            self.old.resize(self.unmoved)
+        return self.unmoved > 0
+
+    def settle(self, budget: int) -> None:
+        for _ in range(min(budget, self.unmoved)):
+            self.unmoved -= 1
+            entry = self.old[self.unmoved]
+            if entry[0] != VACANT:
+                self.slots[self.find(entry[0])] = entry
+
+    def find(self, state: int) -> int:
+        slots = self.slots
+        place = fingerprint(state) * len(slots) >> 32
+        while (slots[place][0] != state) & (slots[place][0] != VACANT):
+            place = place + 1 if place + 1 < len(slots) else 0
+        return place
+
+    def get(self, state: int) -> Any:
+        stored, cost = self.slots[self.find(state)]
+        return None if stored == VACANT else cost
+
+    def __setitem__(self, state: int, cost: float) -> None:
+        place = self.find(state)
+        self.size += self.slots[place][0] == VACANT
+        self.slots[place] = (state, cost)
+
+    def clear(self) -> None:
+        self.slots.clear()
+        self.size = 0
+
+    def __len__(self) -> int:
+        return self.size
+
+
+@define
+class PackedChain(HashChain):
+    heads: Any
+    links: Any
+    states: Any
+    costs: Any
+
+    @classmethod
+    def of(cls, state: DTypeLike, cost: DTypeLike) -> "PackedChain":
+        return cls(Column.zeros(1, LINK), Vector.of(LINK), Vector.of(state), Vector.of(cost))
+
+    def reserve(self, extra: int) -> bool:
+        # Chains can be any length, so a table that stays small need not plan for all of `extra`.
+        expected = len(self.states) + min(extra, len(self.states) + 1024)
+        if expected > len(self.heads):
+            self.heads = Column.zeros(prime_from(3 * expected), LINK)
+            self.links.clear()
+        self.states.reserve(extra)
+        self.costs.reserve(extra)
+        self.links.reserve(len(self.states) - len(self.links) + extra)
+        return len(self.links) < len(self.states)
+
+    def settle(self, budget: int) -> None:
+        for _ in range(min(budget, len(self.states) - len(self.links))):
+            self.link_next()
+
+    def chain_of(self, state: Any) -> int:
+        return fingerprint(state) % len(self.heads)
+
+    def grow_if_crowded(self) -> None:
+        """`reserve` has seen to it."""
+
+    def clear(self) -> None:
+        self.heads.clear()
+        self.links.clear()
+        self.states.clear()
+        self.costs.clear()
+
+
+@define
+class PackedCantor(CantorSet):
+    """`rank` is a part with a method `of`. With no room for costs, every cost reads as 0."""
+
+    def rank_of(self, state: Any) -> int:
+        return self.rank.of(state)  # type: ignore
+
+    def cost_at(self, number: int) -> Any:
+        return self.costs[number] if len(self.costs) else 0
+
+    def keep_cost(self, number: int, cost: float) -> None:
+        if len(self.costs):
+            self.costs[number] = cost
+
+    def clear(self) -> None:
+        self.bits.clear()
+        self.size = 0

@@ -1,0 +1,1 @@
+"""The search loop and what drives it. Nothing here knows a puzzle."""

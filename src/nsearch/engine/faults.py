@@ -1,0 +1,70 @@
+"""Words the mistakes that a puzzle can make, without slowing the loop to look for them."""
+
+from collections.abc import Iterable
+from numbers import Number
+from pathlib import Path
+from traceback import walk_tb
+from typing import Any
+
+from nsearch.compiled.marks import interpreted_only
+from nsearch.protocols import Heuristic, Successors
+
+_PACKAGE = Path(__file__).parents[1]
+_TRIPLE = "write `yield move, next_state, cost` (use 1 where moves have no cost)"
+
+
+@interpreted_only
+def bad_cost(state: Any, move: Any, cost: Any) -> None:
+    raise ValueError(f"move {move!r} from {state!r} costs {cost!r}; a cost must be 0 or more")
+
+
+@interpreted_only
+def bad_estimate(state: Any, move: Any, child: Any) -> None:
+    raise ValueError(f"the heuristic gave NaN for {child!r}, reached by {move!r} from {state!r}")
+
+
+def require_hashable(state: object) -> None:
+    try:
+        hash(state)
+    except TypeError:
+        raise TypeError(
+            f"a state must be hashable, and {state!r} is not; use tuples for lists, frozensets "
+            "for sets, and `@dataclass(frozen=True)` or `@attrs.frozen` on a class"
+        ) from None
+
+
+def checked_estimate(heuristic: Heuristic, state: Any) -> float:
+    h = heuristic(state)
+    if not _is_number(h):
+        raise TypeError(f"the heuristic must return a number, but gave {h!r} for {state!r}")
+    if h != h:
+        raise ValueError(f"the heuristic gave NaN for {state!r}")
+    return max(h, 0)
+
+
+def raised_by_engine(error: Exception) -> bool:
+    """Tell an error that the engine tripped over from one that the user's own code raised."""
+    frames = (frame for frame, _ in walk_tb(error.__traceback__))
+    return all(Path(frame.f_code.co_filename).is_relative_to(_PACKAGE) for frame in frames)
+
+
+def diagnose(state: Any, successors: Successors, heuristic: Heuristic | None) -> None:
+    """Expand a state with every check on, and raise for the first mistake found."""
+    children = successors(state)
+    if not isinstance(children, Iterable):
+        raise TypeError(f"the successors of {state!r} are {children!r}; {_TRIPLE}")
+    for triple in children:
+        if not (isinstance(triple, tuple | list) and len(triple) == 3 and _is_number(triple[2])):
+            raise TypeError(f"a successor of {state!r} is {triple!r}; {_TRIPLE}")
+        move, child, cost = triple
+        require_hashable(child)
+        if cost != cost or cost < 0:
+            bad_cost(state, move, cost)
+        if heuristic is not None:
+            if (h := heuristic(child)) != h:
+                bad_estimate(state, move, child)
+            checked_estimate(heuristic, child)
+
+
+def _is_number(value: object) -> bool:
+    return isinstance(value, Number) and not isinstance(value, complex)

@@ -1,0 +1,122 @@
+"""A search in progress: the loop's parts, run a slice at a time under the meter."""
+
+from math import inf
+from time import perf_counter
+from typing import Any
+
+from attrs import define
+
+from nsearch.compiled.marks import NeedsInterpreter
+from nsearch.engine.best_first import Rules
+from nsearch.engine.faults import checked_estimate, diagnose, raised_by_engine
+from nsearch.engine.kit import Kit
+from nsearch.engine.trails import ROOT, NoTrail, retrace
+from nsearch.meter import next_slice
+from nsearch.protocols import Node
+
+
+@define
+class Search:
+    """Its methods take and return the puzzle's own states; only nodes and parts are packed."""
+
+    kit: Kit
+    roots: tuple[Any, ...]
+    backward: bool
+    endless: bool
+    space: Any
+    frontier: Any
+    visited: Any
+    trail: NoTrail
+    order: Any
+    rules: Rules
+    watcher: Any = None
+    _slice: int = 0
+
+    @property
+    def parts(self) -> tuple[Any, ...]:
+        return (
+            self.space,
+            self.frontier,
+            self.visited,
+            self.trail,
+            self.order,
+            self.watcher,
+            self.rules,
+        )
+
+    def begin(self) -> None:
+        """Queue the roots."""
+        self.kit.make_room(self.parts, len(self.roots))
+        for root in self.roots:
+            packed, h = self.kit.pack(root), self.estimate(root)
+            if self.visited is not None:
+                self.visited[packed] = 0
+            if h < self.rules.ceiling:
+                self.frontier.push(self.priority(0, h), (packed, 0, ROOT))
+
+    def run(self, expansions: float = inf) -> Node | None:
+        """Return the next goal, or None after that many expansions or when nothing is left."""
+        meter, rules = self.kit.meter, self.rules
+        self._slice = self._slice or self.kit.first_slice
+        until = rules.expanded + expansions
+        while rules.expanded < until and len(self.frontier):
+            if meter.expanded >= meter.max_nodes and not self.endless:
+                # Taking a goal from the frontier is not an expansion, so it is still allowed.
+                node = self._next_live_node()
+                if node is None or self.kit.problem.is_goal(self.kit.unpack(node[0])):
+                    return node
+            budget = meter.allow(min(self._slice, until - rules.expanded))
+            began = perf_counter()
+            found = self._run_slice(budget)
+            if found is not None:
+                return found
+            if budget == self._slice and len(self.frontier):
+                self._slice = next_slice(budget, perf_counter() - began)
+        return None
+
+    def estimate(self, state: Any) -> float:
+        return 0 if self.kit.heuristic is None else checked_estimate(self.kit.heuristic, state)
+
+    def priority(self, g: float, h: float) -> float:
+        return g + h if self.order is None else self.order.priority(g, h)  # type: ignore[no-any-return]
+
+    def cost_of(self, state: Any) -> Any:
+        return self.visited.get(self.kit.pack(state))
+
+    def route_to(self, node: Node) -> list[Any]:
+        route = self.trail.route(node)
+        if route is None:
+            return self.retrace(self.kit.unpack(node[0]))
+        return list(map(self.kit.unpack, route))
+
+    def retrace(self, state: Any) -> list[Any]:
+        step_back = self.kit.problem.moves(backward=not self.backward)
+        return retrace(state, set(self.roots), self.cost_of, step_back)
+
+    def _run_slice(self, budget: int) -> Node | None:
+        meter, rules = self.kit.meter, self.rules
+        expanded, generated = rules.expanded, rules.generated
+        try:
+            found = self.kit.run(self.parts, budget)
+        except (TypeError, ValueError, ArithmeticError, NeedsInterpreter) as error:
+            if raised_by_engine(error):
+                moves = self.kit.problem.moves(backward=self.backward)
+                diagnose(self.kit.unpack(rules.current), moves, self.kit.heuristic)
+            raise
+        meter.expanded += rules.expanded - expanded
+        meter.generated += rules.generated - generated
+        meter.stored = max(meter.stored, self.stored())
+        return found
+
+    def stored(self) -> int:
+        if self.visited is not None:
+            return len(self.visited)
+        return len(self.frontier) + len(getattr(self.trail, "states", ()))
+
+    def _next_live_node(self) -> Node | None:
+        node: Node | None
+        while (node := self.frontier.pop()) is not None:
+            known = None if self.visited is None else self.visited.get(node[0])
+            if known is None or node[1] <= known or not self.rules.reopen:
+                break
+        return node

@@ -1,0 +1,39 @@
+"""The frontier of beam search."""
+
+from collections.abc import Iterator
+from itertools import chain
+
+from attrs import Factory, define
+
+from nsearch.frontiers.queues import Fifo, Heap
+from nsearch.protocols import Node
+
+
+@define
+class Beam:
+    """Goes layer by layer, and keeps only the `width` best nodes of each."""
+
+    width: int
+    layer: Fifo = Factory(Fifo)
+    candidates: Heap = Factory(Heap)
+    dropped: int = 0
+
+    def push(self, priority: float, node: Node) -> None:
+        self.candidates.push(priority, node)
+
+    def pop(self) -> Node | None:
+        if len(self.layer) == 0:
+            while len(self.layer) < self.width:
+                node = self.candidates.pop()
+                if node is None:
+                    break
+                self.layer.push(0, node)
+            self.dropped += len(self.candidates)
+            self.candidates.clear()
+        return self.layer.pop()
+
+    def __len__(self) -> int:
+        return len(self.layer) + len(self.candidates)
+
+    def __iter__(self) -> Iterator[Node]:
+        return chain(self.layer, self.candidates)

@@ -1,0 +1,1 @@
+"""Pattern databases: building them, looking them up and storing them."""

@@ -1,0 +1,113 @@
+"""Turns the arguments that users pass into a request for the engine."""
+
+from collections.abc import Mapping
+from math import inf
+from operator import methodcaller
+from threading import Event
+from typing import Any, Generic, TypeVar
+
+from attrs import frozen
+
+from nsearch.compiled import jitted
+from nsearch.engine.faults import require_hashable
+from nsearch.engine.plan import make_plan
+from nsearch.engine.problem import MISSING, Problem
+from nsearch.engine.request import FastPath, Request
+from nsearch.errors import Unsolvable
+from nsearch.meter import Meter
+from nsearch.puzzles.tiles.board import Board
+from nsearch.puzzles.tiles.heuristics import OverTiles
+from nsearch.puzzles.tiles.pairing import read_pair
+
+S = TypeVar("S")
+
+_SUCCESSORS = methodcaller("successors")
+_PREDECESSORS = methodcaller("predecessors")
+
+
+@frozen(init=False)
+class AnyOf(Generic[S]):
+    """Several starts: `solve(AnyOf(a, b), goal)` sets out from whichever is best."""
+
+    states: tuple[S, ...]
+
+    def __init__(self, *states: S) -> None:
+        if not states:
+            raise ValueError("AnyOf needs at least one state")
+        object.__setattr__(self, "states", states)
+
+
+def pose(
+    start: Any,
+    goal: Any,
+    algorithm: str,
+    options: Mapping[str, Any],
+    cancelled: Event | None = None,
+) -> Request:
+    """Build a request from options that have been checked."""
+    meter = Meter(
+        options.get("max_nodes", inf),
+        options.get("timeout", inf),
+        options.get("max_memory", inf),
+        cancelled,
+    )
+    problem = define_problem(start, goal, options)
+    plan = make_plan(algorithm, options, problem.ability("default_algorithm") or "a*")
+    if isinstance(problem.heuristic, str):
+        problem.find_heuristic()  # A wrong name is an error even where it would not be used.
+    _drop_hopeless_starts(problem)
+    return Request(problem, plan, meter, options)
+
+
+def define_problem(start: Any, goal: Any, options: Mapping[str, Any]) -> Problem:
+    starts = start.states if isinstance(start, AnyOf) else (start,)
+    successors, predecessors = options.get("successors"), options.get("predecessors")
+    heuristic = options.get("heuristic")
+    own_moves = successors is None
+    accepts = goal if callable(goal) and not isinstance(goal, type(starts[0])) else None
+
+    if own_moves and (isinstance(starts[0], Board) or not hasattr(starts[0], "successors")):
+        starts, goal = _read_boards(starts, None if accepts or goal is MISSING else goal)
+        if jitted.is_jitted(heuristic):
+            heuristic = OverTiles(heuristic)
+    else:
+        if goal is MISSING or (own_moves and goal is None):
+            goal = _default_goal(starts[0], own_moves)
+        for state in starts if accepts else (*starts, goal):
+            require_hashable(state)
+    if own_moves:
+        successors = _SUCCESSORS
+        if predecessors is None and hasattr(starts[0], "predecessors"):
+            predecessors = _PREDECESSORS
+    if len(starts) > 1:
+        starts = tuple(dict.fromkeys(starts))
+    goal = MISSING if accepts else goal
+    return Problem(starts, goal, accepts, successors, predecessors, own_moves, heuristic)
+
+
+def fast_path(request: Request) -> FastPath | None:
+    """Return the puzzle's own offer of compiled code, or one made from `njit` functions."""
+    if offer := request.problem.ability("fast_path"):
+        return offer(request)  # type: ignore[no-any-return]
+    return jitted.offer(request)
+
+
+def _read_boards(starts: tuple[Any, ...], goal: Any) -> tuple[tuple[Board, ...], Board]:
+    first, goal = read_pair(starts[0], goal)
+    return (first, *(read_pair(start, goal)[0] for start in starts[1:])), goal
+
+
+def _default_goal(start: Any, own_moves: bool) -> Any:
+    if own_moves and hasattr(start, "default_goal"):
+        return start.default_goal()
+    raise TypeError("this puzzle needs a goal: pass a state, or a predicate such as `is_solved`")
+
+
+def _drop_hopeless_starts(problem: Problem) -> None:
+    if problem.accepts is None and problem.ability("why_unreachable"):
+        reasons = [start.why_unreachable(problem.goal) for start in problem.starts]
+        if all(reasons):
+            raise Unsolvable(f"the goal cannot be reached: {reasons[0]}")
+        if any(reasons):
+            kept = zip(problem.starts, reasons, strict=True)
+            problem.starts = tuple(start for start, reason in kept if not reason)

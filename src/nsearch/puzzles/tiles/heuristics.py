@@ -1,0 +1,90 @@
+"""The named heuristics for boards. All are admissible and consistent."""
+
+from collections.abc import Callable
+from functools import lru_cache
+from typing import Any
+
+from attrs import define, field, frozen
+
+from nsearch.errors import unknown_name
+from nsearch.meter import Meter
+from nsearch.puzzles.tiles import estimators
+from nsearch.puzzles.tiles.board import Board
+from nsearch.puzzles.tiles.geometry import Tiles
+
+MAX_TABLE_CELLS = 25
+PATTERNS = "pattern-database"
+CLASSIC = {
+    "misplaced": estimators.misplaced,
+    "manhattan": estimators.manhattan,
+    "linear-conflict": estimators.linear_conflict,
+}
+NAMES = (*CLASSIC, PATTERNS)
+EASY = 26  # A board of ten cells or more with a higher linear-conflict estimate earns tables.
+
+
+@define(eq=False)
+class TileHeuristic:
+    """`h(board)`, bound to a goal."""
+
+    name: str
+    admissible_for: Board
+    _estimator: Any = field(default=None, repr=False)
+
+    def __call__(self, board: Board) -> int:
+        if board.shape != self.admissible_for.shape:
+            raise ValueError(f"{board!r} has not the shape of the goal, {self.admissible_for!r}")
+        return (self._estimator or self.estimator).estimate(board.tiles)  # type: ignore[no-any-return]
+
+    @property
+    def estimator(self) -> Any:
+        with Meter() as meter:
+            self.load_tables(meter)
+        return self._estimator
+
+    def load_tables(self, meter: Meter) -> None:
+        if self._estimator is not None:
+            return
+        goal = self.admissible_for
+        if self.name in CLASSIC:
+            self._estimator = CLASSIC[self.name](goal.tiles, goal.shape)
+        else:
+            from nsearch.patterns.tiles.lookup import pattern_sum
+
+            self._estimator = pattern_sum(goal.tiles, goal.shape, meter)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return named, (self.name, self.admissible_for)
+
+
+@frozen
+class OverTiles:
+    """A user's `njit` heuristic, which takes `board.tiles` since it cannot take a board."""
+
+    function: Callable[[Tiles], float]
+
+    def __call__(self, board: Board) -> float:
+        return self.function(board.tiles)
+
+
+@lru_cache(maxsize=64)
+def named(name: str, goal: Board) -> TileHeuristic:
+    """Return the heuristic of that name for a goal."""
+    plain = "-".join(name.lower().replace("_", " ").split())
+    if plain not in NAMES:
+        raise ValueError(unknown_name("heuristic", name, NAMES))
+    if plain == PATTERNS and len(goal.tiles) > MAX_TABLE_CELLS:
+        raise ValueError(f"pattern databases serve boards of up to {MAX_TABLE_CELLS} cells")
+    return TileHeuristic(plain, goal)
+
+
+def choose(start: Board, goal: Board, name: str | None) -> TileHeuristic:
+    """The default depends on the boards alone, never on what is cached, so neither do the moves."""
+    if name is None:
+        name = PATTERNS if is_hard(start, goal) else "linear-conflict"
+    return named(name, goal)
+
+
+def is_hard(start: Board, goal: Board) -> bool:
+    cells = len(goal.tiles)
+    return 9 < cells <= MAX_TABLE_CELLS and named("linear-conflict", goal)(start) > EASY

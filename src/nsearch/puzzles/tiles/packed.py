@@ -1,0 +1,202 @@
+"""Boards as machine words, for the engine's compiled loop.
+
+Each cell is a field of a word, the first cell in the lowest bits, and no field spans two words.
+A board of up to 16 cells is one word; a larger one is a tuple of words.
+"""
+
+from collections.abc import Callable, Sequence
+from functools import lru_cache
+from math import inf
+from typing import Any
+
+import attrs
+import numpy as np
+from attrs import define, frozen
+
+from nsearch.compiled.bits import lowest_bit, replaced
+from nsearch.compiled.columns import Column, tuple_of
+from nsearch.compiled.kit import PackedKit
+from nsearch.puzzles.tiles.board import Board, rank_tiles
+from nsearch.puzzles.tiles.geometry import BLANK, MOVES, Shape, neighbours
+
+# No board of up to 16 cells is more than 140 moves from another (2x8 is the longest).
+HIGHEST_F_IN_ONE_WORD = 142
+
+
+@frozen
+class Fields:
+    """Where each cell lies in a packed board."""
+
+    width: int
+    words: Column
+    shifts: Column
+
+    def tile(self, board: Any, cell: int) -> int:
+        return board[self.words[cell]] >> self.shifts[cell] & (1 << self.width) - 1  # type: ignore[no-any-return]
+
+    def flipped(self, board: Any, cell: int, tile: int) -> Any:
+        """Put a tile in an empty cell, or take it out again."""
+        word = self.words[cell]
+        return replaced(board, word, board[word] ^ tile << self.shifts[cell])
+
+    def blank(self, board: Any) -> int:
+        cell = 0
+        while self.tile(board, cell) != BLANK:
+            cell += 1
+        return cell
+
+    def spread(self, board: Any, tiles: Column) -> None:
+        for cell in range(len(tiles)):
+            tiles[cell] = self.tile(board, cell)
+
+
+@frozen
+class Nibbles:
+    """The same for one word with four bits a cell, where it takes fewer instructions."""
+
+    def tile(self, board: int, cell: int) -> int:
+        return board >> 4 * cell & 15
+
+    def flipped(self, board: int, cell: int, tile: int) -> int:
+        return board ^ tile << 4 * cell
+
+    def blank(self, board: int) -> int:
+        any_bit_set = board | board >> 1 | board >> 2 | board >> 3
+        return lowest_bit(~any_bit_set & 0x1111111111111111) >> 2
+
+    spread = Fields.spread
+
+
+@frozen
+class NoEstimate:
+    def estimate(self, tiles: Sequence[int]) -> int:
+        return 0
+
+
+@frozen
+class PackedBoards:
+    """The `Space` of packed boards."""
+
+    fields: Any
+    goal: Any
+    endless: bool
+    estimator: Any
+    exits: Column  # For each cell: how many neighbours it has, then those neighbours.
+    tiles: Column
+    children: Column
+
+    def successors(self, board: Any) -> Any:
+        blank = self.fields.blank(board)
+        count = self.exits[blank, 0]
+        for move in range(count):
+            cell = self.exits[blank, 1 + move]
+            tile = self.fields.tile(board, cell)
+            child = self.fields.flipped(self.fields.flipped(board, cell, tile), blank, tile)
+            self.children[move] = (move, child, 1)
+        return self.children[:count]
+
+    def is_goal(self, board: Any) -> bool:
+        return board == self.goal and not self.endless
+
+    def estimate(self, board: Any) -> float:
+        self.fields.spread(board, self.tiles)
+        return self.estimator.estimate(self.tiles)  # type: ignore[no-any-return]
+
+
+@frozen
+class Ranker:
+    fields: Any
+    per_blank: int
+    tiles: Column
+
+    def of(self, board: Any) -> int:
+        self.fields.spread(board, self.tiles)
+        return rank_tiles(self.tiles, self.fields.blank(board), self.per_blank)  # type: ignore[arg-type]
+
+
+@define
+class BoardPacking:
+    """Follows the `Packing` protocol."""
+
+    goal: Board
+    estimator: Any
+    real_costs = False
+    never_zero = True
+    branching = len(MOVES)
+
+    @property
+    def width(self) -> int:
+        return max(4, (len(self.goal.tiles) - 1).bit_length())
+
+    @property
+    def words(self) -> int:
+        return -(-len(self.goal.tiles) // (64 // self.width))
+
+    @property
+    def state_type(self) -> np.dtype[Any]:
+        return np.dtype("i8") if self.words == 1 else tuple_of(*["i8"] * self.words)
+
+    @property
+    def highest_f(self) -> float:
+        return HIGHEST_F_IN_ONE_WORD if self.words == 1 else inf
+
+    def pack(self, board: Board) -> Any:
+        width = self.width
+        per_word = 64 // width
+        words = []
+        for first in range(0, len(board.tiles), per_word):
+            word = 0
+            for tile in reversed(board.tiles[first : first + per_word]):
+                word = word << width | tile
+            words.append(word - (word >> 63 << 64))
+        return words[0] if len(words) == 1 else tuple(words)
+
+    def unpack(self, packed: Any) -> Board:
+        width = self.width
+        words = packed if isinstance(packed, tuple) else (packed,)
+        shifts, mask = range(0, 65 - width, width), (1 << width) - 1
+        tiles = [word >> shift & mask for word in words for shift in shifts]
+        return self.goal.with_tiles(tuple(tiles[: len(self.goal.tiles)]))
+
+    def space(self, *, backward: bool, endless: bool) -> PackedBoards:
+        return PackedBoards(
+            self._fields(),
+            self.pack(self.goal),
+            endless,
+            with_columns(self.estimator or NoEstimate()),
+            _exits(self.goal.shape),
+            self._scratch(),
+            Column.zeros(len(MOVES), tuple_of("i8", self.state_type, "i8")),
+        )
+
+    def ranker(self) -> Ranker:
+        per_blank = self.goal.rank_count() // len(self.goal.tiles)
+        return Ranker(self._fields(), per_blank, self._scratch())
+
+    def compile(self, kit: PackedKit, parts: tuple[Any, ...]) -> Callable[..., Any]:
+        return kit.compile_cached(parts)
+
+    def _fields(self) -> Fields | Nibbles:
+        if self.words == 1:
+            return Nibbles()
+        words, places = np.divmod(np.arange(len(self.goal.tiles)), 64 // self.width)
+        return Fields(self.width, Column(words), Column(places * self.width))
+
+    def _scratch(self) -> Column:
+        return Column.zeros(len(self.goal.tiles), "i8")
+
+
+@lru_cache
+def _exits(shape: Shape) -> Column:
+    rows = [[len(exits), *exits.values()] for exits in neighbours(shape)]
+    return Column(np.array([row + [0] * (1 + len(MOVES) - len(row)) for row in rows], "i2"))
+
+
+def with_columns(part: Any) -> Any:
+    """Return a copy of a part with its lists of small numbers turned into columns."""
+    if isinstance(part, list):
+        return Column(np.array(part, "i8"))
+    if not attrs.has(type(part)):
+        return part
+    fields = attrs.asdict(part, recurse=False)
+    return type(part)(**{name: with_columns(value) for name, value in fields.items()})

@@ -1,0 +1,77 @@
+"""A hash table as the textbook has it: a prime modulus, and a chain for each remainder."""
+
+from collections.abc import Iterator
+from itertools import count
+from math import isqrt
+from typing import Any
+
+from attrs import Factory, define
+
+END = 0  # Entries are numbered from 1, so that zeroed memory is a table of empty chains.
+
+
+def prime_from(least: int) -> int:
+    return next(n for n in count(least) if all(n % d for d in range(2, isqrt(n) + 1)))
+
+
+@define
+class HashChain:
+    """Entries lie in the order they came. `heads` and `links` chain them, the newest first."""
+
+    heads: list[int] = Factory(lambda: [END] * 11)
+    links: list[int] = Factory(list)
+    states: list[Any] = Factory(list)
+    costs: list[float] = Factory(list)
+
+    def chain_of(self, state: Any) -> int:
+        return hash(state) % len(self.heads)
+
+    def find(self, state: Any) -> int:
+        entry = self.heads[self.chain_of(state)]
+        while entry != END and self.states[entry - 1] != state:
+            entry = self.links[entry - 1]
+        return entry
+
+    def get(self, state: Any) -> float | None:
+        entry = self.find(state)
+        return None if entry == END else self.costs[entry - 1]
+
+    def __setitem__(self, state: Any, cost: float) -> None:
+        entry = self.find(state)
+        if entry != END:
+            self.costs[entry - 1] = cost
+            return
+        self.states.append(state)
+        self.costs.append(cost)
+        self.link_next()
+        self.grow_if_crowded()
+
+    def link_next(self) -> None:
+        chain = self.chain_of(self.states[len(self.links)])
+        self.links.append(self.heads[chain])
+        self.heads[chain] = len(self.links)
+
+    def grow_if_crowded(self) -> None:
+        if len(self.states) > len(self.heads):
+            self.heads = [END] * prime_from(2 * len(self.heads))
+            self.links.clear()
+            for _ in self.states:
+                self.link_next()
+
+    def popitem(self) -> None:
+        """Remove the newest entry, which is at the head of its chain."""
+        self.heads[self.chain_of(self.states.pop())] = self.links.pop()
+        self.costs.pop()
+
+    def clear(self) -> None:
+        while self.states:
+            self.popitem()
+
+    def __contains__(self, state: Any) -> bool:
+        return self.find(state) != END
+
+    def __iter__(self) -> Iterator[Any]:
+        return iter(self.states)
+
+    def __len__(self) -> int:
+        return len(self.states)

@@ -1,0 +1,43 @@
+"""Every `>>>` example in the manual and in a docstring runs, and prints what it shows."""
+
+import doctest
+import importlib
+import pkgutil
+import re
+from pathlib import Path
+
+import pytest
+
+import nsearch
+
+ROOT = Path(__file__).parents[1]
+PAGES = [
+    page
+    for page in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+    if ">>>" in page.read_text("utf-8")
+]
+FLAGS = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
+
+
+@pytest.fixture(autouse=True)
+def in_scratch_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_page(page):
+    text = re.sub(r"^```.*$", "", page.read_text("utf-8"), flags=re.MULTILINE)
+    test = doctest.DocTestParser().get_doctest(
+        text, {"__name__": "manual"}, page.name, str(page), 0
+    )
+    result = doctest.DocTestRunner(optionflags=FLAGS).run(test)
+    assert result.attempted
+    assert not result.failed
+
+
+def test_docstrings():
+    names = [module.name for module in pkgutil.walk_packages(nsearch.__path__, "nsearch.")]
+    modules = [importlib.import_module(name) for name in names if not name.endswith("__main__")]
+    results = [doctest.testmod(module, optionflags=FLAGS) for module in modules]
+    assert sum(result.attempted for result in results) > 5
+    assert sum(result.failed for result in results) == 0
