@@ -1,1 +1,28 @@
 """Sliding-tile puzzles of any shape."""
+
+from nsearch.puzzles.tiles.cells import ShapeUnknown
+from nsearch.puzzles.tiles.files import read_boards
+from nsearch.puzzles.tiles.notation import (
+    NOTATIONS,
+    WrongMoves,
+    apply_moves,
+    read_moves,
+    verify,
+    write_moves,
+)
+from nsearch.puzzles.tiles.pairing import read_goal
+from nsearch.puzzles.tiles.scrambling import scramble, scrambles
+
+__all__ = [
+    "NOTATIONS",
+    "ShapeUnknown",
+    "WrongMoves",
+    "apply_moves",
+    "read_boards",
+    "read_goal",
+    "read_moves",
+    "scramble",
+    "scrambles",
+    "verify",
+    "write_moves",
+]

@@ -1,0 +1,164 @@
+"""Turns rows of cells into checked tiles and a shape. Every form of input ends up here."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from functools import lru_cache
+from itertools import chain
+from math import isqrt
+from typing import Any, TypeAlias
+
+from nsearch.puzzles.tiles.geometry import BLANK, MAX_SIDE, Shape, Tiles
+
+Rows: TypeAlias = Sequence[Sequence[Any]]
+
+MAX_CELLS = MAX_SIDE * MAX_SIDE
+TOO_LARGE = f"the board is too large: the limit is {MAX_SIDE}x{MAX_SIDE}"
+
+_BLANK_WORD = re.compile(r"|b|x{1,4}|[_.*·□-]{1,4}|blank|empty|none|null|nan")
+# Spreadsheets and numpy write whole numbers as 7.0, 7. and 7.000e+00.
+_NUMBER = re.compile(r"\d{1,4}(?:\.0*)?|\d(?:\.\d{1,20})?e\+0\d")
+_HEXADECIMAL = {letter: int(letter, 16) for letter in "abcdef"}
+
+
+class ShapeUnknown(ValueError):
+    """The tiles come in one flat list, and their number is not a square."""
+
+
+class BadRow(ValueError):
+    """A fault that lies in one row, so that a reader of text can name the line."""
+
+    def __init__(self, message: str, row: int = 0) -> None:
+        super().__init__(message)
+        self.row = row
+
+
+def read_grid(rows: Rows, shape: Shape | None) -> tuple[Tiles, Shape]:
+    """Read rows, which give the shape."""
+    found = len(rows), len(rows[0])
+    if len(set(map(len, rows))) > 1:
+        raise _ragged(rows)
+    if shape is not None and shape != found:
+        raise ValueError(f"the board is {shape_name(found)}, but should be {shape_name(shape)}")
+    return _read_cells(list(chain.from_iterable(rows)), found), found
+
+
+def read_flat(cells: Sequence[Any], shape: Shape | None) -> tuple[Tiles, Shape]:
+    """Read one list of cells, as a square unless a shape is given."""
+    count = len(cells)
+    if shape is None:
+        side = isqrt(count)
+        if side * side != count:
+            raise _shapeless(cells)
+        shape = side, side
+    elif shape[0] * shape[1] != count:
+        needed = shape[0] * shape[1]
+        raise ValueError(f"a {shape_name(shape)} board has {needed} cells, but this has {count}")
+    return _read_cells(cells, shape), shape
+
+
+def is_cell(word: str) -> bool:
+    return _tile(word) is not None or word in _HEXADECIMAL
+
+
+def is_blank(word: str) -> bool:
+    return _tile(word) == BLANK
+
+
+def is_square(count: int) -> bool:
+    return isqrt(count) ** 2 == count
+
+
+def shapes_for(count: int) -> list[Shape]:
+    """List the shapes with so many cells, other than a single line."""
+    sides = range(2, MAX_SIDE + 1)
+    return [(rows, count // rows) for rows in sides if not count % rows and count // rows in sides]
+
+
+def shape_name(shape: Shape) -> str:
+    return f"{shape[0]}x{shape[1]}"
+
+
+def quoted(value: object) -> str:
+    """Return a repr short enough for a message."""
+    text = repr(value)
+    return text if len(text) <= 40 else f"{text[:37]}..."
+
+
+def _read_cells(cells: Sequence[Any], shape: Shape) -> Tiles:
+    if max(shape) > MAX_SIDE:
+        raise ValueError(f"{TOO_LARGE}, and this is {shape_name(shape)}")
+    if len(cells) < 2:
+        raise ValueError("a board needs at least one tile and the blank")
+    try:
+        tiles: Any = tuple(map(_tile, cells))
+    except TypeError:
+        raise TypeError("a board is a flat list of tiles or a list of rows of tiles") from None
+    if set(tiles) == _full_set(len(tiles)):
+        return tuple(tiles)
+    return _renumbered(cells, tiles, shape[1])
+
+
+@lru_cache(maxsize=64)
+def _full_set(count: int) -> frozenset[int]:
+    return frozenset(range(count))
+
+
+@lru_cache(maxsize=4 * MAX_CELLS, typed=True)
+def _tile(cell: object) -> int | None:
+    """Return the tile that a cell stands for, or None."""
+    word = str(cell).strip().lower()
+    if _BLANK_WORD.fullmatch(word):
+        return BLANK
+    if _NUMBER.fullmatch(word) and float(word).is_integer():
+        return int(float(word))
+    return None
+
+
+def _renumbered(cells: Sequence[Any], tiles: Sequence[int | None], columns: int) -> Tiles:
+    """Read the other two numberings: with the letters a to f, and from 1 with the highest blank."""
+    words = [str(cell).lower() for cell in cells]
+    if "a" in words and len(words) > _HEXADECIMAL["a"]:
+        tiles = [_HEXADECIMAL.get(word, tile) for word, tile in zip(words, tiles, strict=True)]
+    numbers = [tile for tile in tiles if tile is not None]
+    if len(numbers) < len(tiles):
+        at = tiles.index(None)
+        cause = f"{quoted(cells[at])} is not a tile; tiles are numbered from 1, and 0 is the blank"
+        raise BadRow(cause, at // columns)
+    if len(numbers) > 3 and set(numbers) == _full_set(len(numbers) + 1) - {BLANK}:
+        return tuple(tile % len(numbers) for tile in numbers)
+    if set(numbers) != _full_set(len(numbers)):
+        raise _misnumbered(numbers, columns)
+    return tuple(numbers)
+
+
+def _misnumbered(tiles: list[int], columns: int) -> BadRow:
+    count = len(tiles)
+    missing = f"{_tile_name(min(_full_set(count) - set(tiles)))} is missing"
+    at = next(at for at, tile in enumerate(tiles) if tile >= count or tile in tiles[:at])
+    fault = "is repeated" if tiles[at] < count else f"is too high for a board of {count} cells"
+    return BadRow(f"{_tile_name(tiles[at])} {fault}, and {missing}", at // columns)
+
+
+def _tile_name(tile: int) -> str:
+    return "the blank" if tile == BLANK else f"tile {tile}"
+
+
+def _ragged(rows: Rows) -> BadRow:
+    usual = Counter(map(len, rows)).most_common(1)[0][0]
+    at, row = next((at, row) for at, row in enumerate(rows) if len(row) != usual)
+    cause = f"the rows differ in length: row {at + 1} has {len(row)} where another has {usual}"
+    has_blank = any(is_blank(str(cell)) for cell in chain.from_iterable(rows))
+    return BadRow(cause if has_blank else f"{cause}; write the blank as 0 or _", at)
+
+
+def _shapeless(cells: Sequence[Any]) -> ValueError:
+    count = len(cells)
+    if count > MAX_CELLS:
+        return ValueError(TOO_LARGE)
+    shapes = shapes_for(count) or [(1, count)]
+    cause = (
+        f"{count} cells make no square, so the shape is unknown. If none is missing or extra, "
+        f"put '/' between the rows or give the shape ({' or '.join(map(shape_name, shapes))})"
+    )
+    return ShapeUnknown(cause)

@@ -1,0 +1,130 @@
+"""The ways that moves are written, and how to replay them."""
+
+import re
+from collections.abc import Iterable, Iterator
+from functools import reduce
+from itertools import groupby, repeat
+from typing import Literal, TypeAlias, get_args
+
+from nsearch.errors import unknown_name
+from nsearch.puzzles.tiles.board import Board
+from nsearch.puzzles.tiles.cells import quoted
+from nsearch.puzzles.tiles.geometry import OPPOSITE, neighbours
+from nsearch.puzzles.tiles.pairing import read_pair
+
+Notation: TypeAlias = Literal["blank", "tile", "number", "compact"]
+Moves: TypeAlias = str | Iterable[str | int]
+
+NOTATIONS: tuple[Notation, ...] = get_args(Notation)
+
+_DIRECTIONS = {
+    spelling: word[0].upper()
+    for word, arrow in [("up", "↑"), ("left", "←"), ("right", "→"), ("down", "↓")]
+    for spelling in (word, word[0], arrow)
+}
+_MOVE = re.compile(
+    rf"(?P<direction>{'|'.join(_DIRECTIONS)})(?P<times>[1-9]\d?)?"
+    r"|\b(?P<tile>\d{1,4})\b"
+    r"""|->|[\s,;/()\[\]'"-]"""
+    r"|(?P<other>\w+|.)"
+)
+_SUMMARY = re.compile(r"^\s*\d+ moves? \([^()]*\):?")  # What the command prints before them.
+
+
+class WrongMoves(ValueError):
+    """The moves can be read, but one is illegal or they miss the goal."""
+
+
+def write_moves(start: object, moves: Moves, notation: Notation = "blank") -> str:
+    """Write the blank's moves in one of the `NOTATIONS`.
+
+    >>> [write_moves("123405786", "LRRD", notation) for notation in NOTATIONS]
+    ['L R R D', 'R L L U', '4 4 5 6', 'LR2D']
+    """
+    _check(notation)
+    steps = list(_replay(_board(start), _parse(moves)))
+    if notation == "compact":
+        runs = ((move, len(list(run))) for move, run in groupby(move for move, _ in steps))
+        return "".join(f"{move}{times if times > 1 else ''}" for move, times in runs)
+    if notation == "number":
+        return " ".join(str(tile) for _, tile in steps)
+    return " ".join(OPPOSITE[move] if notation == "tile" else move for move, _ in steps)
+
+
+def read_moves(start: object, moves: Moves, notation: Notation = "blank") -> tuple[str, ...]:
+    """Return the blank's moves. Only "tile" has to be named; the others are told by their look.
+
+    >>> read_moves("123405786", "5 6")
+    ('R', 'D')
+    """
+    _check(notation)
+    written: Iterable[str | int] = _parse(moves)
+    if notation == "tile":
+        written = (OPPOSITE[move] if isinstance(move, str) else move for move in written)
+    return tuple(move for move, _ in _replay(_board(start), written))
+
+
+def apply_moves(start: object, moves: Moves, notation: Notation = "blank") -> Board:
+    """Return the board after the moves.
+
+    >>> apply_moves("123405786", "right, down")
+    Board('1 2 3/4 5 6/7 8 0')
+    """
+    board = _board(start)
+    return reduce(Board.after, read_moves(board, moves, notation), board)
+
+
+def verify(start: object, moves: Moves, goal: object = None, notation: Notation = "blank") -> int:
+    """Return the number of moves, or raise `WrongMoves` unless they lead to the goal.
+
+    >>> verify("283104765", "ULDR", "spiral")
+    4
+    """
+    board, target = read_pair(start, goal)
+    blank_moves = read_moves(board, moves, notation)
+    end = reduce(Board.after, blank_moves, board)
+    if end != target:
+        raise WrongMoves(f"the moves lead to {end!r}, not to {target!r}")
+    return len(blank_moves)
+
+
+def _board(start: object) -> Board:
+    return start if isinstance(start, Board) else Board(start)
+
+
+def _check(notation: str) -> None:
+    if notation not in NOTATIONS:
+        raise ValueError(unknown_name("notation", notation, NOTATIONS))
+
+
+def _parse(moves: Moves) -> Iterator[str | int]:
+    """Yield each move as a direction's letter or a tile's number."""
+    text = moves if isinstance(moves, str) else " ".join(map(str, moves))
+    for match in _MOVE.finditer(_SUMMARY.sub("", text.lower())):
+        if match["direction"]:
+            yield from repeat(_DIRECTIONS[match["direction"]], int(match["times"] or 1))
+        elif match["tile"]:
+            yield int(match["tile"])
+        elif match["other"]:
+            hint = "write U, D, L and R, or the numbers of tiles with spaces between"
+            raise ValueError(f"{quoted(match['other'])} is not a move; {hint}")
+
+
+def _replay(board: Board, moves: Iterable[str | int]) -> Iterator[tuple[str, int]]:
+    """Yield the blank's direction and the tile that slides, for each move."""
+    tiles, blank = list(board.tiles), board.blank
+    exits = neighbours(board.shape)
+    for number, move in enumerate(moves, start=1):
+        for direction, cell in exits[blank].items():
+            if move in (direction, tiles[cell]):
+                yield direction, tiles[cell]
+                tiles[blank], tiles[cell], blank = tiles[cell], tiles[blank], cell
+                break
+        else:
+            raise _illegal(number, move, board.with_tiles(tuple(tiles)))
+
+
+def _illegal(number: int, move: str | int, board: Board) -> WrongMoves:
+    if isinstance(move, int):
+        return WrongMoves(f"move {number}: tile {move} is not next to the blank on {board!r}")
+    return WrongMoves(f"move {number}: the blank cannot go {move} on {board!r}")
