@@ -1,13 +1,19 @@
 """What a search returns."""
 
+import os
 from functools import cached_property
 from itertools import accumulate
-from typing import Any, Generic, Literal, TypeAlias, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, Literal, TypeAlias, TypeVar
 
 from attrs import field, frozen
 
+if TYPE_CHECKING:
+    from nsearch.puzzles.tiles.notation import Notation
+
 S = TypeVar("S")
 M = TypeVar("M")
+
+MOST_MOVES_IN_A_NOTEBOOK = 1_000
 
 Guarantee: TypeAlias = Literal["optimal", "optimal-if-admissible", "bounded", "none"]
 
@@ -50,6 +56,29 @@ class Solution(Generic[S, M]):
             return self._states
         # A puzzle's own solver returns only moves, since states can cost more than its search.
         return tuple(accumulate(self.moves, _after, initial=self.start))
+
+    # These import when called, since notation and drawing are built on this module.
+
+    def notation(self, notation: "Notation" = "blank") -> str:
+        """Write a board's moves as "blank" or "tile" directions, by "number", or "compact"."""
+        from nsearch.puzzles.tiles import write_moves
+
+        return write_moves(self.start, map(str, self.moves), notation)
+
+    def svg(self, seconds_per_move: float = 0.4) -> str:
+        """Return the solution as a self-contained, animated picture."""
+        from nsearch.drawing import solution_svg
+
+        return solution_svg(self, seconds_per_move)
+
+    def save_svg(self, path: str | os.PathLike[str], seconds_per_move: float = 0.4) -> None:
+        """Write `svg()` to a file."""
+        picture = self.svg(seconds_per_move)
+        with open(path, "w", encoding="utf-8") as file:
+            file.write(picture)
+
+    def _repr_svg_(self) -> str | None:
+        return self.svg() if len(self.moves) <= MOST_MOVES_IN_A_NOTEBOOK else None
 
 
 def _after(state: Any, move: Any) -> Any:
