@@ -1,0 +1,53 @@
+"""`nsearch solve`."""
+
+import sys
+from argparse import Namespace
+from collections.abc import Callable, Iterator
+from itertools import tee
+from typing import Any
+
+from nsearch import Solution, Step, Trace, solve_many
+from nsearch.cli.exits import Exit, exit_for, graver
+from nsearch.cli.inputs import Start, starts_and_goal
+from nsearch.cli.reports import print_json, print_text
+from nsearch.drawing import SearchTree
+
+LIMITS = ("max_nodes", "timeout", "max_memory")
+_PARTS = ("heuristic", "frontier", "visited", "weight", "beam_width", "threads")
+
+
+def solve(options: Namespace) -> Exit:
+    starts, goal = starts_and_goal(options)
+    if options.svg or options.tree:
+        starts = _only_one(starts)
+    tree = SearchTree()
+    starts, ahead = tee(starts)
+    boards = (start.board for start in ahead)
+    results = solve_many(boards, goal, options.algorithm, **_search_options(options, tree))
+    report = print_json if options.json else print_text
+    code = Exit.SOLVED
+    for start, result in zip(starts, results, strict=True):
+        report(start.label, result, options)
+        code = graver(code, exit_for(result))
+        if options.svg and isinstance(result, Solution):
+            result.save_svg(options.svg)
+    if options.tree and code in (Exit.SOLVED, Exit.LIMIT_REACHED):
+        tree.save(options.tree)
+    return code
+
+
+def _search_options(options: Namespace, tree: SearchTree) -> dict[str, Any]:
+    chosen = {name: getattr(options, name) for name in (*_PARTS, *LIMITS)}
+    observers: list[Callable[[Step], object]] = [tree] if options.tree else []
+    if options.trace:
+        observers.append(Trace(sys.stderr if options.json else sys.stdout))
+    if observers:
+        chosen |= {"threads": 1, "observer": lambda step: [tell(step) for tell in observers]}
+    return chosen
+
+
+def _only_one(starts: Iterator[Start]) -> Iterator[Start]:
+    start = next(starts)
+    if start.label:
+        raise ValueError("--svg and --tree draw one board, and there are several")
+    return iter([start])
