@@ -192,6 +192,8 @@ def test_form(value, rows):
         ("[[1, 2, 3], [4, 5, 0],", "line 1: a bracket is never closed"),
         ("9 1 2 3 4 5 6 7 8 0", "2x5 or 5x2.*instance number"),
         ("2 1 3 4 5 6 7 8 0 2", "one cell too many"),
+        ("0 1 2 3 4 5 6 7 8 0", "one cell too many"),
+        ("283104765 => 123804765", "line 1: "),
         ("283104765\n123804765", "more than one board"),
         ("1 " * 60_000, "limited to 100,000 characters"),
         ([], "at least one tile"),

@@ -9,6 +9,7 @@ from nsearch import Board
 from nsearch.puzzles.tiles import read_goal
 
 _TILE = re.compile(r"\d{1,2}(?!\d)(?<!\d{3})|\d")  # A longer number is one tile a digit.
+_ROWS = re.compile(r"/|]]|}}|\d,\d;")
 _FEWEST_OF_A_BOARD = 8
 
 
@@ -40,7 +41,7 @@ def _typed(prompt: str) -> str:
 
 def _may_be_first_row(text: str) -> bool:
     is_open = sum(map(text.count, "[{(")) > sum(map(text.count, "]})"))
-    return is_open or (0 < len(_TILE.findall(text)) < _FEWEST_OF_A_BOARD and "/" not in text)
+    return is_open or (0 < len(_TILE.findall(text)) < _FEWEST_OF_A_BOARD and not _ROWS.search(text))
 
 
 def _line(prompt: str) -> str:

@@ -1,6 +1,5 @@
 """Sliding-tile puzzles of any shape."""
 
-from nsearch.puzzles.tiles.cells import ShapeUnknown
 from nsearch.puzzles.tiles.files import read_boards
 from nsearch.puzzles.tiles.notation import (
     NOTATIONS,
@@ -11,6 +10,7 @@ from nsearch.puzzles.tiles.notation import (
     write_moves,
 )
 from nsearch.puzzles.tiles.pairing import read_goal
+from nsearch.puzzles.tiles.reading.cells import ShapeUnknown
 from nsearch.puzzles.tiles.scrambling import scramble, scrambles
 
 __all__ = [

@@ -10,7 +10,7 @@ from typing import IO, Any, TypeAlias
 from nsearch.puzzles.tiles.board import Board
 from nsearch.puzzles.tiles.geometry import Shape
 from nsearch.puzzles.tiles.reader import read_shape
-from nsearch.puzzles.tiles.text import read_lines
+from nsearch.puzzles.tiles.reading.text import read_lines
 
 Source: TypeAlias = str | os.PathLike[str] | IO[bytes] | Iterable[str]
 
@@ -54,7 +54,8 @@ def _decoded(file: Any) -> Iterator[str]:
     try:
         yield from _lines(text)
     finally:
-        text.detach()  # The caller's file stays open.
+        if not text.closed:
+            text.detach()  # The caller's file stays open.
 
 
 def _checked(lines: Iterable[str]) -> Iterator[str]:

@@ -8,9 +8,9 @@ from typing import Literal, TypeAlias, get_args
 
 from nsearch.errors import unknown_name
 from nsearch.puzzles.tiles.board import Board
-from nsearch.puzzles.tiles.cells import quoted
 from nsearch.puzzles.tiles.geometry import OPPOSITE, neighbours
 from nsearch.puzzles.tiles.pairing import read_pair
+from nsearch.puzzles.tiles.reading.cells import quoted
 
 Notation: TypeAlias = Literal["blank", "tile", "number", "compact"]
 Moves: TypeAlias = str | Iterable[str | int]

@@ -5,10 +5,10 @@ from typing import TypeGuard
 
 from nsearch.errors import unknown_name
 from nsearch.puzzles.tiles.board import Board
-from nsearch.puzzles.tiles.cells import shape_name
 from nsearch.puzzles.tiles.geometry import Shape
 from nsearch.puzzles.tiles.goals import GOALS
 from nsearch.puzzles.tiles.reader import ShapeUnknown, read_shape
+from nsearch.puzzles.tiles.reading.cells import shape_name
 
 
 def read_pair(start: object, goal: object = None) -> tuple[Board, Board]:

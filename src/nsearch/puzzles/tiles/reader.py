@@ -6,7 +6,8 @@ from itertools import islice
 from operator import index
 from typing import Any
 
-from nsearch.puzzles.tiles.cells import (
+from nsearch.puzzles.tiles.geometry import MAX_SIDE, Shape
+from nsearch.puzzles.tiles.reading.cells import (
     MAX_CELLS,
     TOO_LARGE,
     BadRow,
@@ -16,9 +17,8 @@ from nsearch.puzzles.tiles.cells import (
     read_flat,
     read_grid,
 )
-from nsearch.puzzles.tiles.geometry import MAX_SIDE, Shape
-from nsearch.puzzles.tiles.rows import WORD, split_rows
-from nsearch.puzzles.tiles.text import Reading, read_lines, read_rows
+from nsearch.puzzles.tiles.reading.rows import WORD, split_rows
+from nsearch.puzzles.tiles.reading.text import Reading, read_lines, read_rows
 
 __all__ = ["ShapeUnknown", "read_shape", "read_tiles"]
 

@@ -8,11 +8,11 @@ import re
 from collections.abc import Iterable, Iterator
 from math import prod
 
-from nsearch.puzzles.tiles.cells import is_blank
 from nsearch.puzzles.tiles.geometry import MAX_SIDE
-from nsearch.puzzles.tiles.headers import Number, Part
-from nsearch.puzzles.tiles.rows import WHOLE_BOARD
-from nsearch.puzzles.tiles.tokens import Fault, Gap, Row, Size
+from nsearch.puzzles.tiles.reading.cells import is_blank
+from nsearch.puzzles.tiles.reading.headers import Number, Part
+from nsearch.puzzles.tiles.reading.rows import WHOLE_BOARD
+from nsearch.puzzles.tiles.reading.tokens import Fault, Gap, Row, Size
 
 _SMALLEST_SQUARE = 4
 _SIZE = re.compile(r"([1-9]\d?) (?:x )?([1-9]\d?) *")
@@ -59,9 +59,14 @@ class Draft:
             self.rows.insert(0, row)
             self._seen.update(filter(None, row.cells))
 
-    def ends_before(self, row: Row, after_gap: bool) -> bool:
+    def ends_before(self, part: Part, after_gap: bool) -> bool:
+        if not isinstance(part, Row):
+            return self.has_rows()
         if not self.rows:
-            return self._held is not None and _contradicts(self._held, row)
+            return self._held is not None and _contradicts(self._held, part)
+        return self._starts_another(part, after_gap)
+
+    def _starts_another(self, row: Row, after_gap: bool) -> bool:
         first, height = self.rows[0].cells, len(self.rows)
         repeats = sum(cell in self._seen for cell in row.cells)
         if not repeats and len(row.cells) == len(first):
@@ -85,7 +90,7 @@ def draft_boards(parts: Iterable[Part]) -> Iterator[Draft | Fault]:
         if isinstance(part, Gap):
             after_gap = True
             continue
-        if draft.ends_before(part, after_gap) if isinstance(part, Row) else draft.has_rows():
+        if draft.ends_before(part, after_gap):
             yield draft.finished()
             draft = Draft()
         after_gap = False

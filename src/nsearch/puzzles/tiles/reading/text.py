@@ -2,9 +2,11 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from itertools import chain, islice
 from typing import TypeAlias
 
-from nsearch.puzzles.tiles.cells import (
+from nsearch.puzzles.tiles.geometry import Shape, Tiles
+from nsearch.puzzles.tiles.reading.cells import (
     BadRow,
     ShapeUnknown,
     is_square,
@@ -13,11 +15,11 @@ from nsearch.puzzles.tiles.cells import (
     shape_name,
     shapes_for,
 )
-from nsearch.puzzles.tiles.geometry import Shape, Tiles
-from nsearch.puzzles.tiles.headers import Number, find_headers
-from nsearch.puzzles.tiles.layout import Draft, draft_boards
-from nsearch.puzzles.tiles.rows import WHOLE_BOARD, without_padding
-from nsearch.puzzles.tiles.tokens import Fault, tokenize
+from nsearch.puzzles.tiles.reading.headers import Number, find_headers
+from nsearch.puzzles.tiles.reading.layout import Draft, draft_boards
+from nsearch.puzzles.tiles.reading.rows import WHOLE_BOARD, without_padding
+from nsearch.puzzles.tiles.reading.tokenizer import tokenize
+from nsearch.puzzles.tiles.reading.tokens import Fault
 
 Reading: TypeAlias = tuple[Tiles, Shape]
 
@@ -25,15 +27,15 @@ Reading: TypeAlias = tuple[Tiles, Shape]
 def read_lines(lines: Iterable[str], shape: Shape | None) -> Iterator[Reading | ValueError]:
     """Yield each board, or the error in its place. Every error names its line."""
     drafts = draft_boards(find_headers(tokenize(lines)))
+    opening = list(islice(drafts, 2))
+    numbered = _are_numbered(opening, shape)
     count: Number | None = None
-    numbered = False
     place = 0
-    for place, draft in enumerate(drafts, start=1):
+    for place, draft in enumerate(chain(opening, drafts), start=1):
         if isinstance(draft, Fault):
             yield draft.error()
             continue
         rows = without_padding([row.cells for row in draft.rows])
-        numbered |= place == 1 and _is_first_instance(rows, shape)
         unexplained = [each for each in draft.numbers if not _describes(each, rows, place)]
         if place == 1 and unexplained and not _lacks_rows(unexplained[0], rows):
             count = unexplained.pop(0)
@@ -83,12 +85,13 @@ def _has_extra_cell(cells: list[str], shape: Shape | None) -> bool:
     return rest == shape[0] * shape[1] if shape else rest >= WHOLE_BOARD and is_square(rest)
 
 
-def _is_first_instance(rows: list[list[str]], shape: Shape | None) -> bool:
-    """Tell whether the text opens with instance 0 or 1."""
-    cells = rows[0]
-    return (
-        cells[0].lstrip("0") in ("", "1") and _has_extra_cell(cells, shape) and not _is_board(cells)
-    )
+def _are_numbered(drafts: list[Draft | Fault], shape: Shape | None) -> bool:
+    """Tell whether two boards open with successive instance numbers, as the rest will then."""
+    lines = [draft.rows[0].cells for draft in drafts if isinstance(draft, Draft)]
+    numbers = [int(cells[0][:9]) for cells in lines if cells[0].isdecimal()]
+    if len(numbers) < 2 or numbers[0] + 1 != numbers[1]:
+        return False
+    return all(_has_extra_cell(cells, shape) for cells in lines) and not all(map(_is_board, lines))
 
 
 def _refuse_two_readings(cells: list[str], shape: Shape | None) -> None:
