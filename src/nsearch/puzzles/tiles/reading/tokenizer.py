@@ -19,7 +19,7 @@ from nsearch.puzzles.tiles.reading.tokens import Gap, Lone, Prose, Row, Size, To
 _SIZE = re.compile(r"(?=(\d\d?) ?x ?\1$|\d\dx|\dx\d\d)(?P<rows>\d\d?) ?x ?(?P<columns>\d\d?)")
 _TABLE_ROW = re.compile(r"\s*\d+ *[,;\t]")
 _TILE_AND_BLANK = re.compile(r" *(?:\d+ *[,;|\t]|[,;|\t] *\d+|\|[ \d]*\|[ \d]*\|) *")
-_LETTERS = re.compile(r"[^\W\d_]{2}")
+_LETTERS = re.compile(r"[^\W\d_]{2}|\b([a-z])\d\W+\1\d\b")  # Or column names, such as c1,c2.
 _ALPHANUMERIC = re.compile(r"[^\W_]")
 
 
@@ -67,7 +67,7 @@ def _is_prose(text: str, words: list[str]) -> bool:
 
 def _is_tile_text(word: str) -> bool:
     """Tell a cell or a row of hexadecimal cells from a word of prose."""
-    return is_cell(word) or (len(word) <= 5 and all(map(is_cell, word)))
+    return is_cell(word) or (2 < len(word) <= 5 and all(map(is_cell, word)))
 
 
 def _is_lone(word: str) -> bool:
