@@ -7,6 +7,7 @@ from nsearch.errors import LimitReached, SearchError, Unsolvable
 from nsearch.layering import layers
 from nsearch.many import solve_many
 from nsearch.posing import AnyOf
+from nsearch.preparing import prepare
 from nsearch.protocols import State
 from nsearch.puzzles.tiles.board import Board
 from nsearch.results import Solution, Stats
@@ -26,6 +27,7 @@ __all__ = [
     "all_solutions",
     "compare",
     "layers",
+    "prepare",
     "solve",
     "solve_many",
 ]

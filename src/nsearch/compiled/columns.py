@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
+import attrs
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
@@ -62,6 +63,25 @@ class Records(Column):
         return self.array.view(np.recarray)[index]
 
 
+def reference_to(item: DTypeLike) -> np.dtype[Any]:
+    """Return the type of a record's field that points at a column kept alive elsewhere."""
+    return np.dtype([("address", "u8"), ("length", "i8"), ("items", item, (0,))])
+
+
+def point(reference: Any, array: NDArray[Any]) -> None:
+    reference["address"], reference["length"] = array.ctypes.data, len(array)
+
+
 def tuple_of(*items: DTypeLike) -> np.dtype[Any]:
     """Return the type of a tuple, stored without padding."""
     return np.dtype([("", item) for item in items])
+
+
+def with_columns(part: Any) -> Any:
+    """Return a copy of a part with its lists of integers turned into columns."""
+    if isinstance(part, list):
+        return Column(np.array(part, "i8"))
+    if not attrs.has(type(part)):
+        return part
+    fields = attrs.asdict(part, recurse=False)
+    return type(part)(**{name: with_columns(value) for name, value in fields.items()})

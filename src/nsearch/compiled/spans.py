@@ -22,7 +22,10 @@ from numba.extending import (
 )
 from xxhash import xxh3_64_hexdigest
 
+from nsearch.compiled.columns import reference_to
+
 BYTE, WORD = ir.IntType(8), ir.IntType(64)
+REFERENCE = reference_to("u1").names
 
 
 class SpanType(types.IterableType):
@@ -68,6 +71,8 @@ def short_name(numba_type: Any) -> str:
 def type_of_item(item: np.dtype[Any], in_place: bool) -> Any:
     if item.subdtype:
         return SpanType(item.base, in_place)
+    if item.names == REFERENCE:
+        return SpanType(item["items"].base, in_place)
     if item.names and in_place:
         return RecordType(item)
     if item.names:
@@ -102,6 +107,11 @@ def _load(context: Any, builder: Any, at: Any, item: Any, in_place: bool) -> Any
     loaded = type_of_item(item, in_place)
     if item.subdtype:
         return cgutils.make_anonymous_struct(builder, [at, WORD(item.shape[0]), WORD(1)])
+    if item.names == REFERENCE:
+        words = builder.bitcast(at, WORD.as_pointer())
+        address, length = (builder.load(builder.gep(words, [WORD(n)]), align=1) for n in (0, 1))
+        data = builder.inttoptr(address, BYTE.as_pointer())
+        return cgutils.make_anonymous_struct(builder, [data, length, WORD(1)])
     if isinstance(loaded, RecordType):
         return at
     if item.names:
@@ -118,9 +128,8 @@ def _load(context: Any, builder: Any, at: Any, item: Any, in_place: bool) -> Any
 def _store(context: Any, builder: Any, at: Any, item: Any, value: Any, given: Any) -> None:
     if isinstance(given, types.Optional):
         value, given = context.cast(builder, value, given, given.type), given.type
-    if isinstance(given, RecordType | SpanType):
-        source = value if isinstance(given, RecordType) else builder.extract_value(value, 0)
-        cgutils.raw_memmove(builder, at, source, WORD(item.itemsize), 1)
+    if isinstance(given, RecordType):
+        cgutils.raw_memmove(builder, at, value, WORD(item.itemsize), 1)
     elif item.names:
         for place, (field, offset) in enumerate(_fields(item)):
             part = builder.extract_value(value, place)

@@ -82,6 +82,10 @@ def worth_interpreting(fast: FastPath) -> bool:
     return not fast.at_once and _interpreted_seconds[fast.key] < LOADING_SECONDS
 
 
+def is_loaded(key: Hashable) -> bool:
+    return _interpreted_seconds[key] == inf
+
+
 def mark_loaded(key: Hashable) -> None:
     _interpreted_seconds[key] = inf
 

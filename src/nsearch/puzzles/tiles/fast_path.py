@@ -1,15 +1,29 @@
 """Chooses how a search over boards runs compiled."""
 
-from typing import TYPE_CHECKING
+from functools import cache, partial
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
 
+from nsearch.compiled.loading import import_compiler
 from nsearch.compiled.offers import obstacle, packed_path
 from nsearch.engine.kit import never
+from nsearch.engine.plan import ALGORITHMS
 from nsearch.engine.problem import MISSING
-from nsearch.engine.request import FastPath, Request
-from nsearch.puzzles.tiles.heuristics import TileHeuristic, is_hard
+from nsearch.engine.request import FastPath, Request, is_loaded, mark_loaded
+from nsearch.puzzles.tiles.board import Board
+from nsearch.puzzles.tiles.heuristics import (
+    MAX_TABLE_CELLS,
+    PATTERNS,
+    TileHeuristic,
+    is_hard,
+    named,
+)
+from nsearch.results import Solution
 
 if TYPE_CHECKING:
     from nsearch.compiled.kit import Packing
+
+PLAIN_IDA = ALGORITHMS["ida*"]
 
 
 def offer(request: Request) -> FastPath | None:
@@ -18,16 +32,57 @@ def offer(request: Request) -> FastPath | None:
         return None
     start = problem.starts[0]
     goal = start if problem.goal is MISSING else problem.goal
-    heuristic = request.heuristic()
-    if not (
-        heuristic is None or (isinstance(heuristic, TileHeuristic) and problem.trusts(heuristic))
-    ):
+    if isinstance(problem.heuristic, str):
+        given: Any = named(problem.heuristic, goal)
+    else:
+        given = problem.heuristic if request.plan.informed else None
+    if not (given is None or (isinstance(given, TileHeuristic) and problem.trusts(given))):
         return None
+    if (
+        request.plan is PLAIN_IDA
+        and len(problem.starts) == 1
+        and len(goal.tiles) <= MAX_TABLE_CELLS
+    ):
+        return _sweep_path(request, start, goal, given)
+    return _engine_path(request, start, goal)
+
+
+def sweep_key(goal: Board, heuristic: str) -> tuple[Any, ...]:
+    return "sweep", goal.shape, heuristic
+
+
+def _sweep_path(request: Request, start: Board, goal: Board, given: Any) -> FastPath:
+    heuristic = PATTERNS if given is None else given.name
+    key = sweep_key(goal, heuristic)
+    at_once = is_loaded(key) or (given and heuristic == PATTERNS) or is_hard(start, goal)
+    return FastPath(key, at_once, partial(_sweep, request, start, goal, heuristic, key))
+
+
+def _sweep(
+    request: Request, start: Board, goal: Board, heuristic: str, key: Any
+) -> Solution[Any, Any]:
+    meter = request.meter
+    if not is_loaded(key):
+        meter.lower_bound = partial(max, meter.lower_bound(), named("manhattan", goal)(start))
+        import_compiler(meter)
+    moves = _hunt().shortest_moves(start, goal, heuristic, meter, request.options)
+    mark_loaded(key)
+    return Solution(len(moves), tuple(moves), "optimal", 1, meter.stats(), start)
+
+
+@cache
+def _hunt() -> Any:
+    return import_module("nsearch.puzzles.tiles.sweep.hunt")
+
+
+def _engine_path(request: Request, start: Board, goal: Board) -> FastPath:
+    heuristic: Any = request.heuristic()
 
     def packing() -> "Packing":
         from nsearch.puzzles.tiles.packed import BoardPacking
 
-        return BoardPacking(goal, heuristic and heuristic.estimator)
+        return BoardPacking(goal, heuristic and heuristic.part())
 
-    family = goal.shape, heuristic and heuristic.name
-    return packed_path(request, heuristic, packing, family, is_hard(start, goal))
+    name = heuristic and heuristic.name
+    at_once = name == PATTERNS or is_hard(start, goal)
+    return packed_path(request, heuristic, packing, (goal.shape, name), at_once)

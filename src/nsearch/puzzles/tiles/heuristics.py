@@ -6,6 +6,7 @@ from typing import Any
 
 from attrs import define, field, frozen
 
+from nsearch.compiled.loading import import_compiler
 from nsearch.errors import unknown_name
 from nsearch.meter import Meter
 from nsearch.puzzles.tiles import estimators
@@ -38,8 +39,9 @@ class TileHeuristic:
 
     @property
     def estimator(self) -> Any:
-        with Meter() as meter:
-            self.load_tables(meter)
+        if self._estimator is None:
+            with Meter() as meter:
+                self.load_tables(meter)
         return self._estimator
 
     def load_tables(self, meter: Meter) -> None:
@@ -49,9 +51,14 @@ class TileHeuristic:
         if self.name in CLASSIC:
             self._estimator = CLASSIC[self.name](goal.tiles, goal.shape)
         else:
-            from nsearch.patterns.tiles.lookup import pattern_sum
+            import_compiler(meter)
+            from nsearch.patterns.tiles.lookup import PatternDatabase
 
-            self._estimator = pattern_sum(goal.tiles, goal.shape, meter)
+            self._estimator = PatternDatabase.of(goal.tiles, goal.shape, meter)
+
+    def part(self) -> Any:
+        """Return an estimator for one compiled search to use."""
+        return self.estimator if self.name in CLASSIC else self.estimator.new_part()
 
     def __reduce__(self) -> tuple[Any, ...]:
         return named, (self.name, self.admissible_for)

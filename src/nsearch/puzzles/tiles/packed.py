@@ -9,12 +9,11 @@ from functools import lru_cache
 from math import inf
 from typing import Any
 
-import attrs
 import numpy as np
 from attrs import define, frozen
 
 from nsearch.compiled.bits import lowest_bit, replaced
-from nsearch.compiled.columns import Column, tuple_of
+from nsearch.compiled.columns import Column, tuple_of, with_columns
 from nsearch.compiled.kit import PackedKit
 from nsearch.puzzles.tiles.board import Board, rank_tiles
 from nsearch.puzzles.tiles.geometry import BLANK, MOVES, Shape, neighbours
@@ -190,13 +189,3 @@ class BoardPacking:
 def _exits(shape: Shape) -> Column:
     rows = [[len(exits), *exits.values()] for exits in neighbours(shape)]
     return Column(np.array([row + [0] * (1 + len(MOVES) - len(row)) for row in rows], "i2"))
-
-
-def with_columns(part: Any) -> Any:
-    """Return a copy of a part with its lists of small numbers turned into columns."""
-    if isinstance(part, list):
-        return Column(np.array(part, "i8"))
-    if not attrs.has(type(part)):
-        return part
-    fields = attrs.asdict(part, recurse=False)
-    return type(part)(**{name: with_columns(value) for name, value in fields.items()})

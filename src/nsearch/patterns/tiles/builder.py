@@ -1,0 +1,204 @@
+"""Builds a table: a breadth-first search back from the goal, over sets of orders as bit arrays."""
+
+from collections.abc import Callable
+from itertools import count, permutations
+from math import factorial
+from typing import Any
+
+import numpy as np
+from attrs import evolve, frozen
+from numpy.typing import NDArray
+
+from nsearch.compiled.bits import lowest_bit
+from nsearch.compiled.columns import Column, tuple_of
+from nsearch.compiled.loading import load
+from nsearch.meter import Meter
+from nsearch.patterns.tiles.layouts import Layouts, block_size, dark_cells, layouts
+from nsearch.patterns.tiles.partitions import Pattern
+from nsearch.puzzles.tiles.geometry import Shape, neighbours
+from nsearch.workers import count_cores, result_of, thread_pool
+
+ACTIVITY = "building tables"
+SAME_ORDER = 0
+TASK_ENTRIES = 1 << 24  # Work for about a hundredth of a second.
+
+
+@frozen
+class Wave:
+    """The search's state. A bit array has a row of words for each block.
+
+    Blocks alternate between odd and even distances. A step reads only blocks of one kind and
+    writes only blocks of the other, so threads can share it.
+    """
+
+    first_move: Column  # Where each block's incoming moves start in `moves`.
+    moves: Column  # (source block, row of `reorders`)
+    reorders: Column
+    odd: Column
+    live: Column  # Whether a block has anything in `front`.
+    front: Column
+    seen: Column
+    twos: Column  # The bit of value 2 of each distance.
+    distances: Column  # Whole distances, or empty if they are not wanted.
+    arrivals: Column  # One row, private to the thread.
+
+    def step(self, block: int, distance: int) -> None:
+        self.live[block] = 0
+        reached = False
+        for source, reorder in self.moves[self.first_move[block] : self.first_move[block + 1]]:
+            if self.live[source]:
+                reached = True
+                self.gather(source, reorder)
+        if reached:
+            self.settle(block, distance)
+
+    def gather(self, source: int, reorder: int) -> None:
+        arrivals, front = self.arrivals, self.front
+        if reorder == SAME_ORDER:
+            for word in range(len(arrivals)):
+                arrivals[word] |= front[source, word]
+            return
+        for word in range(len(arrivals)):
+            orders = front[source, word]
+            while orders:
+                order = self.reorders[reorder, word * 64 + lowest_bit(orders)]
+                arrivals[order >> 6] |= 1 << (order & 63)
+                orders &= orders - 1
+
+    def settle(self, block: int, distance: int) -> None:
+        two, any_new = -(distance >> 1 & 1), 0
+        for word in range(len(self.arrivals)):
+            new = self.arrivals[word] & ~self.seen[block, word]
+            self.arrivals[word] = 0
+            self.front[block, word] = new
+            self.seen[block, word] |= new
+            self.twos[block, word] |= new & two
+            any_new |= new
+        self.live[block] = any_new != 0
+        if len(self.distances):
+            for word in range(len(self.arrivals)):
+                new = self.front[block, word]
+                while new:
+                    self.distances[block, word * 64 + lowest_bit(new)] = distance
+                    new &= new - 1
+
+
+def spread(wave: Wave, first: int, end: int, distance: int) -> None:
+    for block in range(first, end):
+        if wave.odd[block] == distance & 1:
+            wave.step(block, distance)
+
+
+def build(pattern: Pattern, meter: Meter, *, whole_distances: bool) -> NDArray[Any]:
+    """Return a byte an entry, or else the words of one bit an entry."""
+    wave = _first_wave(pattern, meter, whole_distances)
+    [kernel] = load(meter, (spread, wave, 0, 0, 0))
+    blocks, words = wave.front.array.shape
+    stride = max(1, TASK_ENTRIES // (words * 64))
+    with thread_pool(count_cores()) as (pool, _):
+        for distance in count(1):
+            tasks = [
+                pool.submit(
+                    _spread_apart, kernel, wave, first, min(first + stride, blocks), distance
+                )
+                for first in range(0, blocks, stride)
+            ]
+            for task in tasks:
+                result_of(task)
+                meter.check(ACTIVITY)
+            if not wave.live.array[wave.odd.array == distance & 1].any():
+                break
+    return (wave.distances if whole_distances else wave.twos).array.ravel()
+
+
+def _spread_apart(kernel: Callable[..., None], wave: Wave, *where: int) -> None:
+    # The padding keeps two threads' rows out of one cache line.
+    arrivals = Column(np.zeros(len(wave.arrivals) + 32, np.int64)[16:-16])
+    kernel(evolve(wave, arrivals=arrivals), *where)
+
+
+def goal_block(pattern: Pattern, numbering: Layouts) -> int:
+    return int(numbering.block_of(sum(1 << home for home in pattern.homes), pattern.blank))
+
+
+def _first_wave(pattern: Pattern, meter: Meter, whole_distances: bool) -> Wave:
+    tiles = len(pattern.homes)
+    numbering = layouts(pattern.shape, tiles, meter)
+    blocks, size = len(numbering.occupied), block_size(tiles)
+    goal = goal_block(pattern, numbering)
+    strayed = numbering.occupied ^ numbering.occupied[goal]
+    wave = Wave(
+        *_moves_between_blocks(pattern.shape, tiles, numbering, meter),
+        reorders=Column(_reorders(tiles)),
+        odd=Column(np.bitwise_count(strayed & dark_cells(pattern.shape)) & 1),
+        live=Column.zeros(blocks, "u1"),
+        front=Column.zeros((blocks, size // 64), "i8"),
+        seen=Column.zeros((blocks, size // 64), "i8"),
+        twos=Column.zeros((blocks, size // 64), "i8"),
+        distances=Column.zeros((blocks * whole_distances, size), "u1"),
+        arrivals=Column.zeros(size // 64, "i8"),
+    )
+    wave.live[goal] = wave.front[goal, 0] = wave.seen[goal, 0] = 1  # At home, the order is 0.
+    return wave
+
+
+def _moves_between_blocks(
+    shape: Shape, tiles: int, numbering: Layouts, meter: Meter
+) -> tuple[Column, Column]:
+    targets, sources, reorders = [], [], []
+    for blank, exits in enumerate(neighbours(shape)):
+        meter.check(ACTIVITY)
+        here = np.flatnonzero(numbering.region >> blank & 1)
+        for cell in exits.values():
+            source = here[numbering.occupied[here] >> cell & 1 == 1]
+            before = numbering.occupied[source]
+            after = before ^ (1 << cell | 1 << blank)
+            old_place = np.bitwise_count(before & (1 << cell) - 1)
+            new_place = np.bitwise_count(after & (1 << blank) - 1)
+            sources.append(source)
+            targets.append(numbering.block_of(after, cell))
+            reorders.append(
+                np.where(old_place == new_place, SAME_ORDER, old_place * tiles + new_place)
+            )
+    target = np.concatenate(targets)
+    by_target = np.argsort(target, kind="stable")
+    meter.check(ACTIVITY)
+    moves = np.zeros(len(target), tuple_of("u4", "u4"))
+    moves["f0"], moves["f1"] = (
+        np.concatenate(sources)[by_target],
+        np.concatenate(reorders)[by_target],
+    )
+    counts = np.bincount(target, minlength=len(numbering.occupied))
+    return Column(np.concatenate([[0], np.cumsum(counts)])), Column(moves)
+
+
+def _reorders(tiles: int) -> NDArray[np.uint16]:
+    """Row `old * tiles + new` maps each order to the one with the tile at place `old` at `new`."""
+    readings = np.array(list(permutations(range(tiles))), np.int8)
+    readings = readings[np.argsort(_orders(readings))]
+    rows = np.empty((tiles, tiles, len(readings)), np.uint16)
+    swaps = [
+        _orders(readings[:, [*range(at), at + 1, at, *range(at + 2, tiles)]])
+        for at in range(tiles - 1)
+    ]
+    for old in range(tiles):
+        rows[old, old] = np.arange(len(readings))
+        for new in range(old + 1, tiles):
+            rows[old, new] = swaps[new - 1][rows[old, new - 1]]
+        for new in reversed(range(old)):
+            rows[old, new] = swaps[new][rows[old, new + 1]]
+    return rows.reshape(tiles * tiles, -1)
+
+
+def _orders(readings: NDArray[np.int8]) -> NDArray[np.int64]:
+    """Each pair of tiles that is read the wrong way round adds its `inversion_weight`."""
+    weights = np.array([inversion_weight(tile) for tile in range(readings.shape[1])])
+    orders = np.zeros(len(readings), np.int64)
+    for place in range(readings.shape[1]):
+        lower_later = (readings[:, place + 1 :] < readings[:, place, None]).sum(axis=1)
+        orders += weights[readings[:, place]] * lower_later
+    return orders
+
+
+def inversion_weight(higher: int) -> int:
+    return factorial(higher)

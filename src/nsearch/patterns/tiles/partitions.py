@@ -1,0 +1,113 @@
+"""Chooses which tiles share a table, for any shape and goal."""
+
+from collections.abc import Iterator
+from functools import cache
+from itertools import accumulate, pairwise, product
+from math import perm
+from typing import Literal, TypeAlias
+
+from attrs import frozen
+
+from nsearch.puzzles.tiles.geometry import Shape, neighbours
+
+Size: TypeAlias = Literal["small", "large"]
+Cells: TypeAlias = tuple[int, ...]
+Partition: TypeAlias = tuple[Cells, ...]
+
+MOST_TILES = 8
+MOST_PLACEMENTS = {"small": 7_000_000, "large": 600_000_000}
+VIEWS = 2  # A search takes the higher sum of this many partitions.
+
+# Drawn with the blank in group "a", which has a cell to spare. The 5x5 one of six tiles a group
+# is Korf and Felner's (2002).
+KNOWN: dict[tuple[Shape, Size], str] = {
+    ((4, 4), "small"): "aabb aabb aabb accc",
+    ((4, 4), "large"): "aaaa aaaa bbbb bbbb",
+    ((5, 5), "small"): "aaabb aaabb cceeb cceed cdddd",
+    ((5, 5), "large"): "aaabb aaabb ccabb ccddd ccddd",
+}
+
+
+@frozen(order=True)
+class Pattern:
+    """What a table depends on. Symmetric groups share one, on a board that is no wider than tall."""
+
+    shape: Shape
+    homes: Cells
+    blank: int  # The first cell of the region that holds the blank's home.
+
+    @property
+    def name(self) -> str:
+        cells = "-".join(map(str, self.homes))
+        return f"tiles-{self.shape[0]}x{self.shape[1]}-cells-{cells}-blank-{self.blank}"
+
+
+@cache
+def views(shape: Shape, blank: int, size: Size) -> tuple[Partition, ...]:
+    """Return partitions of the cells other than the blank's home, such as one and its reflection."""
+    if drawing := KNOWN.get((shape, size)):
+        candidates = list(_drawn(drawing.replace(" ", ""), shape, blank))
+    else:
+        candidates = sorted(_cut(shape, blank, size), key=lambda each: -_adjacent(each, shape))
+    return tuple(dict.fromkeys(tuple(sorted(each)) for each in candidates))[:VIEWS]
+
+
+@cache
+def pattern_of(group: Cells, shape: Shape, blank: int) -> tuple[Pattern, Cells]:
+    """Return the table that serves a group, and where each cell of the board lies in it."""
+    region = _region(blank, group, shape)
+    return min(
+        (Pattern(turned, tuple(sorted(to[c] for c in group)), min(to[c] for c in region)), to)
+        for turned, to in _symmetries(shape)
+        if turned[0] >= turned[1]
+    )
+
+
+def _symmetries(shape: Shape) -> Iterator[tuple[Shape, Cells]]:
+    """Yield each way to flip or turn the board: its new shape, and where each cell goes."""
+    rows, columns = shape
+    for down, across in product(*((range(side), range(side)[::-1]) for side in shape)):
+        yield shape, tuple(row * columns + column for row in down for column in across)
+        yield (columns, rows), tuple(column * rows + row for row in down for column in across)
+
+
+def _drawn(labels: str, shape: Shape, blank: int) -> Iterator[Partition]:
+    for _, to in _symmetries(shape):
+        if labels[to[blank]] == "a":
+            cells = [cell for cell in range(len(to)) if cell != blank]
+            yield tuple(
+                tuple(cell for cell in cells if labels[to[cell]] == label)
+                for label in sorted(set(labels))
+            )
+
+
+def _cut(shape: Shape, blank: int, size: Size) -> Iterator[Partition]:
+    """Read the board in strips of every width and direction, and cut each reading into groups."""
+    cells = shape[0] * shape[1]
+    tiles = max(k for k in range(1, MOST_TILES + 1) if perm(cells, k) <= MOST_PLACEMENTS[size])
+    whole, rest = divmod(cells - 1, tiles)
+    cuts = list(accumulate([0, *[tiles] * whole, *[rest] * (rest > 0)]))
+    for (_, columns), to in _symmetries(shape):
+        for width in range(1, columns + 1):
+            reading = sorted(range(cells), key=lambda c: _along_strips(to[c], columns, width))
+            reading.remove(blank)
+            yield tuple(tuple(sorted(reading[a:b])) for a, b in pairwise(cuts))
+
+
+def _along_strips(cell: int, columns: int, width: int) -> tuple[int, int, int]:
+    row, column = divmod(cell, columns)
+    strip = column // width
+    return strip, -row if strip % 2 else row, column
+
+
+def _adjacent(partition: Partition, shape: Shape) -> int:
+    """Tiles that are neighbours at home get in each other's way most, so keep them together."""
+    exits = neighbours(shape)
+    return sum(to in group for group in partition for cell in group for to in exits[cell].values())
+
+
+def _region(blank: int, group: Cells, shape: Shape) -> list[int]:
+    region = [blank]
+    for cell in region:
+        region += [to for to in neighbours(shape)[cell].values() if to not in (*group, *region)]
+    return region

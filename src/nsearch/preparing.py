@@ -1,0 +1,36 @@
+"""`prepare`: pay now for what searches would otherwise earn as they go."""
+
+from nsearch.compiled.loading import import_compiler
+from nsearch.engine.request import mark_loaded
+from nsearch.errors import LimitReached
+from nsearch.memory import available_memory, format_bytes
+from nsearch.meter import Meter
+from nsearch.puzzles.tiles.board import Board
+from nsearch.puzzles.tiles.geometry import Shape
+from nsearch.puzzles.tiles.heuristics import PATTERNS, named
+from nsearch.puzzles.tiles.pairing import read_goal
+
+
+def prepare(goal: object = None, *, shape: Shape | None = None) -> None:
+    """Compile the tuned search, and build or load the strongest tables for a goal.
+
+    `goal` is a board or a name. A name means a 4x4 board unless `shape` says otherwise.
+    Raises `LimitReached` if there is not the memory to build the tables.
+    """
+    board: Board = read_goal(goal, shape)
+    named(PATTERNS, board)  # Refuses a board too large for tables.
+    with Meter() as meter:
+        import_compiler(meter)
+        from nsearch.puzzles.tiles.fast_path import sweep_key
+        from nsearch.puzzles.tiles.sweep.explorer import explore
+        from nsearch.puzzles.tiles.sweep.setups import account, memory_needed
+
+        funds = account(board, PATTERNS)
+        setup = funds.better or funds.setup
+        if not meter.can_hold(needed := memory_needed(setup)):
+            free = format_bytes(available_memory())
+            message = f"these tables need {format_bytes(needed)} of memory, and {free} is free"
+            raise LimitReached(message, meter.stats(), 0)
+        explore(setup, board.tiles, None, 0, 0, 0, meter=meter)
+        funds.upgrade()
+        mark_loaded(sweep_key(board, PATTERNS))

@@ -1,0 +1,115 @@
+"""Runs one piece of a search, in whichever thread or process it is sent to."""
+
+from collections.abc import Callable
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+from attrs import Factory, define, frozen
+from numpy.typing import NDArray
+
+from nsearch.compiled.columns import Column, with_columns
+from nsearch.compiled.loading import load
+from nsearch.meter import Meter
+from nsearch.patterns.tiles.lookup import make_lookups
+from nsearch.puzzles.tiles.estimators import LinearConflict
+from nsearch.puzzles.tiles.geometry import BLANK, MOVES, Tiles
+from nsearch.puzzles.tiles.heuristics import PATTERNS, named
+from nsearch.puzzles.tiles.sweep.guides import ConflictGuide, CostGuide
+from nsearch.puzzles.tiles.sweep.loop import Tree, node_type, sweep
+from nsearch.puzzles.tiles.sweep.pruning import automaton
+from nsearch.puzzles.tiles.sweep.setups import Setup
+from nsearch.puzzles.tiles.sweep.table_guide import TableGuide
+
+SPELLING = bytes.maketrans(bytes(range(len(MOVES))), "".join(MOVES).encode())
+
+
+@define
+class Outcome:
+    moves: str | None
+    left: NDArray[Any] | None  # The stack, if the budget ran out first.
+    bound: int
+    expanded: int
+    generated: int
+    iterations: int
+    peak: int
+
+
+@frozen
+class Explorer:
+    """One thread's memory for searching with one setup."""
+
+    kernel: Callable[..., bool]
+    tree: Tree
+    guide: Any
+    root_tiles: memoryview
+    root_blank: memoryview
+
+    def explore(
+        self, tiles: Tiles, nodes: NDArray[Any] | None, bound: int, last_bound: int, budget: int
+    ) -> Outcome:
+        """Search on from some nodes of the iteration with this bound, or else from the root."""
+        tree = self.tree
+        tree.bound = bound
+        if nodes is None:
+            self.root_tiles[:] = bytes(tiles)
+            self.root_blank[0] = tiles.index(BLANK)
+        else:
+            tree.size = len(nodes)
+            tree.stack.array.view(nodes.dtype)[: len(nodes)] = nodes
+        moves = left = None
+        if self.kernel(tree, self.guide, nodes is None, last_bound, budget):
+            moves = tree.letters.array.tobytes()[: tree.bound].translate(SPELLING).decode()
+        elif tree.size:
+            # As opaque items, nodes are copied whole and not field by field.
+            left = tree.stack.array[: tree.size].view(f"V{tree.stack.array.itemsize}").copy()
+        counts = tree.expanded, tree.generated, tree.iterations, tree.peak
+        return Outcome(moves, left, tree.bound, *counts)
+
+
+@define
+class _Crew:
+    """The explorers of one setup that no thread is using."""
+
+    idle: list[Explorer] = Factory(list)
+    exits: Column | None = None
+
+
+@lru_cache(maxsize=32)
+def _crew(setup: Setup) -> _Crew:
+    return _Crew()
+
+
+def explore(setup: Setup, *piece: Any, meter: Meter | None = None) -> Outcome:
+    """Call `Explorer.explore`, first loading or building whatever this process lacks."""
+    crew = _crew(setup)
+    try:
+        explorer = crew.idle.pop()
+    except IndexError:
+        explorer = _new_explorer(setup, crew, meter or Meter())
+    outcome = explorer.explore(*piece)
+    crew.idle.append(explorer)
+    return outcome
+
+
+def _new_explorer(setup: Setup, crew: _Crew, meter: Meter) -> Explorer:
+    goal, cells = setup.goal, len(setup.goal.tiles)
+    guide = _guide(setup, meter)
+    if crew.exits is None:
+        crew.exits = Column(automaton(goal.shape, setup.pruning_length, meter))
+    tree = Tree.of(goal.shape, crew.exits, node_type(cells, setup.heuristic == PATTERNS))
+    [kernel] = load(meter, (sweep, tree, guide, True, 0, 0))
+    root = tree.root.array
+    return Explorer(kernel, tree, guide, root["tiles"][0, :cells].data, root["blank"].data)
+
+
+def _guide(setup: Setup, meter: Meter) -> Any:
+    goal, cells = setup.goal, len(setup.goal.tiles)
+    if setup.heuristic == PATTERNS:
+        lookups = make_lookups(goal.tiles, goal.shape, setup.size, meter, whole_distances=False)
+        return TableGuide.of(lookups, goal.shape)
+    estimator = with_columns(named(setup.heuristic, goal).estimator)
+    if isinstance(estimator, LinearConflict):
+        row_of = Column(np.arange(cells) // goal.shape[1])
+        return ConflictGuide(estimator=estimator, cells=cells, row_of=row_of)
+    return CostGuide(estimator, cells)

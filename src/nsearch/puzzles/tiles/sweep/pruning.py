@@ -1,0 +1,117 @@
+"""An automaton that prunes move sequences which an earlier or shorter one makes redundant.
+
+After Taylor and Korf (1993). Every route of the blank up to some length is tried from every cell,
+in move order. One that ends on a board already seen is forbidden, wherever it occurs. The first
+shortest solution contains no such route, so it is never pruned.
+"""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from nsearch.meter import Meter
+from nsearch.patterns.store import load_or_build
+from nsearch.puzzles.tiles.geometry import MOVES, Shape, neighbours
+
+# A row of the automaton is a state: its exits, last move first, padded with NO_EXIT. An exit is
+# `next state << EDGE_BITS | edge`, and an edge is `blank's cell * 4 + move`. The search starts in
+# the state that has the number of the blank's cell.
+EDGE_BITS = 7
+NO_EXIT = -1
+FORBIDDEN = -1
+
+
+def automaton(shape: Shape, length: int, meter: Meter) -> NDArray[np.int32]:
+    name = f"pruning-{shape[0]}x{shape[1]}-to-{length}"
+    return load_or_build(name, lambda: {"exits": _Routes(shape, length, meter).exits()}, meter)[
+        "exits"
+    ]
+
+
+def destinations(shape: Shape) -> NDArray[np.int64]:
+    """For each cell and move, where the blank goes, or -1."""
+    return np.array([[exits.get(move, -1) for move in MOVES] for exits in neighbours(shape)])
+
+
+class _Routes:
+    """The allowed routes, numbered by length and then in move order. Route n < cells is empty."""
+
+    def __init__(self, shape: Shape, length: int, meter: Meter) -> None:
+        self.destinations = destinations(shape)
+        cells = len(self.destinations)
+        self.salts = np.random.default_rng(0).integers(1 << 62, size=(cells + 1, cells))
+        self.blank = self.parent = self.tail = np.arange(cells)  # A tail lacks the first move.
+        self.boards = np.tile(np.arange(cells, dtype=np.uint8), (cells, 1))
+        self.hashes = self.salts[cells].copy()
+        self.child = np.full((cells, len(MOVES)), FORBIDDEN)
+        self.begins_forbidden = np.ones(cells, bool)
+        self.starts = [0, cells]  # Where each length starts.
+        for _ in range(length):
+            meter.check("building tables")
+            self._extend()
+
+    def _extend(self) -> None:
+        first, end = self.starts[-2:]
+        routes = np.arange(first, end)
+        tails = self.child[self.tail[routes]] if first else self.destinations
+        which, move = np.nonzero(tails >= 0)
+        parent = routes[which]
+        was, blank = self.blank[parent], self.destinations[self.blank[parent], move]
+
+        boards, rows = self.boards[parent], np.arange(len(parent))
+        hole, tile = boards[rows, was], boards[rows, blank]
+        boards[rows, was], boards[rows, blank] = tile, hole
+        salts = self.salts
+        hashes = self.hashes[parent] ^ salts[was, hole] ^ salts[blank, tile]
+        hashes ^= salts[was, tile] ^ salts[blank, hole] ^ salts[-1, was] ^ salts[-1, blank]
+
+        new = self._first_of_their_kind(hashes, boards, blank)
+        self.begins_forbidden[parent[~new]] = True
+        self.child[parent[new], move[new]] = end + np.arange(new.sum())
+        self.starts.append(end + int(new.sum()))
+        self._append(
+            blank=blank[new],
+            parent=parent[new],
+            tail=tails[which, move][new],
+            boards=boards[new],
+            hashes=hashes[new],
+            child=np.full((new.sum(), len(MOVES)), FORBIDDEN),
+            begins_forbidden=np.zeros(new.sum(), bool),
+        )
+
+    def _first_of_their_kind(self, hashes: Any, boards: Any, blank: Any) -> Any:
+        """Equal hashes only suggest a twin; the boards themselves decide."""
+        known = len(self.hashes)
+        every = np.concatenate([self.hashes, hashes])
+        by_hash = np.argsort(every)
+        runs = np.flatnonzero(np.diff(every[by_hash], prepend=-1))
+        earliest = np.empty_like(by_hash)
+        earliest[by_hash] = np.repeat(
+            np.minimum.reduceat(by_hash, runs), np.diff(runs, append=len(every))
+        )
+        new = earliest[known:] == np.arange(known, len(every))
+        twins = earliest[known:][~new]
+        same = (np.concatenate([self.boards, boards])[twins] == boards[~new]).all(axis=1)
+        new[~new] = ~(same & (np.concatenate([self.blank, blank])[twins] == blank[~new]))
+        return new
+
+    def _append(self, **columns: Any) -> None:
+        for name, values in columns.items():
+            setattr(self, name, np.concatenate([getattr(self, name), values]))
+
+    def exits(self) -> NDArray[np.int32]:
+        """A state is the longest ending of the moves so far that could grow into a forbidden route."""
+        levels = [np.arange(a, b) for a, b in zip(self.starts[1:], self.starts[2:], strict=False)]
+        is_state = self.begins_forbidden
+        for level in reversed(levels):
+            is_state[self.parent[level[is_state[level]]]] = True
+        state_of = np.cumsum(is_state) - 1
+        for level in levels:
+            state_of[level] = np.where(is_state[level], state_of[level], state_of[self.tail[level]])
+
+        children = self.child[is_state]
+        edges = self.blank[is_state, None] * len(MOVES) + np.arange(len(MOVES))
+        exits = np.where(children >= 0, state_of[children] << EDGE_BITS | edges, NO_EXIT)[:, ::-1]
+        packed = np.argsort(exits == NO_EXIT, axis=1, kind="stable")
+        return np.take_along_axis(exits, packed, axis=1).astype(np.int32)
