@@ -1,11 +1,11 @@
 """`nsearch scramble`, `verify`, `compare` and `tables`."""
 
 from argparse import Namespace
-from importlib import import_module
 from itertools import islice, product
 from typing import Any
 
 import nsearch
+from nsearch import tables as store
 from nsearch.cli.exits import Exit
 from nsearch.cli.inputs import goal_from, one_board, starts_and_goal
 from nsearch.cli.reports import count_of_moves, one_line
@@ -42,14 +42,13 @@ def compare(options: Namespace) -> Exit:
 
 
 def tables(options: Namespace) -> Exit:
-    store = import_module("nsearch.tables")
     if options.action == "build":
         nsearch.prepare(tiles.read_goal(goal_from(options), options.shape))
     elif options.action == "clear":
         store.clear()
     sizes = {path.name: path.stat().st_size for path in store.stored()}
     for name, size in sizes.items():
-        print(f"{size / 10**6:9.1f} MB  {name}")
+        print(f"{size / 10**6:9.2f} MB  {name}")
     print(f"{len(sizes) or 'no'} {'table' if len(sizes) == 1 else 'tables'} in {store.folder()}")
     return Exit.SOLVED
 
