@@ -276,7 +276,7 @@ def test_print_then_read(board):
     array = np.array(board.rows)
     for text in repr(board), str(array), repr(array), json.dumps(board.rows, indent=1):
         assert Board(text) == board
-    assert Board(str(board), board.shape if 1 in board.shape else None) == board
+    assert Board(str(board)) == board
 
 
 @quick

@@ -74,7 +74,7 @@ def compare(
     """Solve every start with each configuration, on one thread.
 
     A configuration is an algorithm's name, or a label mapped to options for `solve`. `shared`
-    options go to all of them. An unsolvable start or a limit counts as not solved; bad input raises.
+    options go to all of them. An unsolvable start or a limit counts as not solved.
     """
     starts = [starts] if isinstance(starts, str) or hasattr(starts, "successors") else list(starts)
     if not isinstance(configurations, Mapping):

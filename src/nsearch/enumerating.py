@@ -28,7 +28,7 @@ def all_solutions(
     successors: Successors | None = None,
     **options: Unpack[Options],
 ) -> Iterator[Solution[Any, Any]]:
-    """Search once, then yield every cheapest route that repeats no state and ends at its first goal.
+    """Search once, then yield each cheapest route that repeats no state and passes no goal.
 
     >>> sorted("".join(solution.moves) for solution in all_solutions("0 3/2 1"))
     ['DRULDR', 'RDLURD']
@@ -82,7 +82,7 @@ def _routes_to(
 ) -> Iterator[Solution[Any, Any]]:
     """Walk back along the edges, depth first and without recursion."""
     route: dict[Any, Edge] = {}
-    choices = [iter([(None, end, 0)])]
+    choices: list[Iterator[Edge]] = [iter([(None, end, 0)])]
     while choices:
         edge = next(choices[-1], None)
         if edge is None:

@@ -61,9 +61,9 @@ def pose(
 
 def define_problem(start: Any, goal: Any, options: Mapping[str, Any]) -> Problem:
     starts = start.states if isinstance(start, AnyOf) else (start,)
-    successors, predecessors = options.get("successors"), options.get("predecessors")
-    heuristic = options.get("heuristic")
-    own_moves = successors is None
+    own_moves = "successors" not in options
+    successors, predecessors = options.get("successors", _SUCCESSORS), options.get("predecessors")
+    heuristic: Any = options.get("heuristic")
     accepts = goal if callable(goal) and not isinstance(goal, type(starts[0])) else None
 
     if own_moves and (isinstance(starts[0], Board) or not hasattr(starts[0], "successors")):
@@ -75,10 +75,8 @@ def define_problem(start: Any, goal: Any, options: Mapping[str, Any]) -> Problem
             goal = _default_goal(starts[0], own_moves)
         for state in starts if accepts else (*starts, goal):
             require_hashable(state)
-    if own_moves:
-        successors = _SUCCESSORS
-        if predecessors is None and hasattr(starts[0], "predecessors"):
-            predecessors = _PREDECESSORS
+    if own_moves and predecessors is None and hasattr(starts[0], "predecessors"):
+        predecessors = _PREDECESSORS
     if len(starts) > 1:
         starts = tuple(dict.fromkeys(starts))
     goal = MISSING if accepts else goal

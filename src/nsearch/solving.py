@@ -45,18 +45,18 @@ def solve(
 ) -> Solution[S, M]: ...
 @overload
 def solve(
-    start: State[S, M],
-    goal: Callable[[S], bool] | object = ...,
-    algorithm: str = "auto",
-    **options: Unpack[Options],
-) -> Solution[S, M]: ...
-@overload
-def solve(
     start: BoardLike,
     goal: BoardLike | Callable[[Board], bool] | None = ...,
     algorithm: str = "auto",
     **options: Unpack[Options],
 ) -> Solution[Board, str]: ...
+@overload
+def solve(
+    start: State[S, M],
+    goal: Callable[[S], bool] | object = ...,
+    algorithm: str = "auto",
+    **options: Unpack[Options],
+) -> Solution[S, M]: ...
 @overload
 def solve(
     start: AnyOf[Any], goal: object = ..., algorithm: str = "auto", **options: Unpack[Options]

@@ -57,7 +57,7 @@ class Vector:
         return self.size > 0
 
     def __iter__(self) -> Iterator[Any]:
-        return iter(self.items[: self.size])
+        yield from self.items[: self.size]
 
 
 @define

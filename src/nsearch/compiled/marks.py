@@ -22,3 +22,15 @@ def interpreted_only(function: F) -> F:
 
 class NeedsInterpreter(Exception):
     """A compiled search met something that only the interpreted one can do or explain."""
+
+
+class StartOver(Exception):
+    """A compiled search outgrew its packing. Its `FastPath` now gives a kit that goes further."""
+
+
+class CannotCompile(Exception):
+    """Says why a user's functions must be interpreted; `in_python` if numba cannot run them."""
+
+    def __init__(self, reason: str, in_python: bool = False) -> None:
+        super().__init__(reason)
+        self.in_python = in_python

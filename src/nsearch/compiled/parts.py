@@ -34,7 +34,7 @@ from nsearch.compiled.columns import Column, Records
 from nsearch.compiled.spans import BYTE, WORD, SpanType, short_name
 
 INLINED = {"strict": False, "jit_options": {"forceinline": True, "error_model": "numpy"}}
-OPERATORS = {
+OPERATORS: dict[str, Callable[..., Any]] = {
     "__len__": len,
     "__bool__": bool,
     "__contains__": operator.contains,

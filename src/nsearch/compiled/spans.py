@@ -129,7 +129,7 @@ def _store(context: Any, builder: Any, at: Any, item: Any, value: Any, given: An
     if isinstance(given, types.Optional):
         value, given = context.cast(builder, value, given, given.type), given.type
     if isinstance(given, RecordType):
-        cgutils.raw_memmove(builder, at, value, WORD(item.itemsize), 1)
+        cgutils.raw_memcpy(builder, at, value, WORD(item.itemsize), 1)
     elif item.names:
         for place, (field, offset) in enumerate(_fields(item)):
             part = builder.extract_value(value, place)

@@ -40,6 +40,7 @@ def assemble(
     problem = kit.problem
     roots = (problem.goal,) if backward else problem.starts
     deepening = plan.frontier == DEEPENING
+    trail: NoTrail
     if deepening:
         trail = CurrentPath(kit.ordered_table())
     elif not routes or can_retrace(problem, plan):

@@ -78,7 +78,7 @@ class Search:
         return 0 if self.kit.heuristic is None else checked_estimate(self.kit.heuristic, state)
 
     def priority(self, g: float, h: float) -> float:
-        return g + h if self.order is None else self.order.priority(g, h)  # type: ignore[no-any-return]
+        return g + h if self.order is None else self.order.priority(g, h)
 
     def cost_of(self, state: Any) -> Any:
         return self.visited.get(self.kit.pack(state))

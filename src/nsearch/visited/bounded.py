@@ -15,7 +15,7 @@ class Bounded:
     """
 
     capacity: int
-    costs: Visited = Factory(dict)
+    costs: Visited = Factory(dict[Any, float])
 
     def get(self, state: Any) -> float | None:
         return self.costs.get(state)

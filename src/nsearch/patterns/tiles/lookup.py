@@ -107,15 +107,20 @@ def place(lookup: Any, cells: Sequence[int]) -> tuple[int, int]:
 
 
 @compilable
-def layout_of(lookup: Any, mask: int) -> Any:
-    return lookup.layouts[lookup.low[mask & LOW_MASK] + lookup.high[mask >> LOW_BITS]]
+def layout_number(lookup: Any, mask: int) -> Any:
+    return lookup.low[mask & LOW_MASK] + lookup.high[mask >> LOW_BITS]
+
+
+@compilable
+def index_in(lookup: Any, number: int, order: int, blank: int) -> Any:
+    """`blank` is a cell of the table, not of the board."""
+    layout = lookup.layouts[number]
+    return (layout.first_block + layout.region_of[blank]) * lookup.block_size + order
 
 
 @compilable
 def index_of(lookup: Any, mask: int, order: int, blank: int) -> Any:
-    """`blank` is a cell of the table, not of the board."""
-    layout = layout_of(lookup, mask)
-    return (layout.first_block + layout.region_of[blank]) * lookup.block_size + order
+    return index_in(lookup, layout_number(lookup, mask), order, blank)
 
 
 @compilable

@@ -30,7 +30,7 @@ KNOWN: dict[tuple[Shape, Size], str] = {
 
 @frozen(order=True)
 class Pattern:
-    """What a table depends on. Symmetric groups share one, on a board that is no wider than tall."""
+    """What a table depends on. Symmetric groups share one, on a board no wider than tall."""
 
     shape: Shape
     homes: Cells
@@ -44,7 +44,7 @@ class Pattern:
 
 @cache
 def views(shape: Shape, blank: int, size: Size) -> tuple[Partition, ...]:
-    """Return partitions of the cells other than the blank's home, such as one and its reflection."""
+    """Partition the cells other than the blank's home in a few ways, such as two reflections."""
     if drawing := KNOWN.get((shape, size)):
         candidates = list(_drawn(drawing.replace(" ", ""), shape, blank))
     else:

@@ -127,6 +127,8 @@ class Board:
         return f"Board({text!r}, {self.shape})" if self.shape[0] == 1 else f"Board({text!r})"
 
     def __str__(self) -> str:
+        if 1 in self.shape:
+            return repr(self)  # A bare line of tiles would read back as a square.
         width = len(str(len(self.tiles) - 1))
         return "\n".join(" ".join(f"{tile or '_':>{width}}" for tile in row) for row in self.rows)
 

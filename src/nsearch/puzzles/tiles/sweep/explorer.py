@@ -8,7 +8,7 @@ import numpy as np
 from attrs import Factory, define, frozen
 from numpy.typing import NDArray
 
-from nsearch.compiled.columns import Column, with_columns
+from nsearch.compiled.columns import Column, Records, with_columns
 from nsearch.compiled.loading import load
 from nsearch.meter import Meter
 from nsearch.patterns.tiles.lookup import make_lookups
@@ -72,7 +72,7 @@ class _Crew:
     """The explorers of one setup that no thread is using."""
 
     idle: list[Explorer] = Factory(list)
-    exits: Column | None = None
+    automaton: Records | None = None
 
 
 @lru_cache(maxsize=32)
@@ -95,12 +95,12 @@ def explore(setup: Setup, *piece: Any, meter: Meter | None = None) -> Outcome:
 def _new_explorer(setup: Setup, crew: _Crew, meter: Meter) -> Explorer:
     goal, cells = setup.goal, len(setup.goal.tiles)
     guide = _guide(setup, meter)
-    if crew.exits is None:
-        crew.exits = Column(automaton(goal.shape, setup.pruning_length, meter))
-    tree = Tree.of(goal.shape, crew.exits, node_type(cells, setup.heuristic == PATTERNS))
+    if crew.automaton is None:
+        crew.automaton = Records(automaton(goal.shape, setup.pruning_length, meter))
+    tree = Tree.of(crew.automaton, node_type(cells, setup.heuristic == PATTERNS))
     [kernel] = load(meter, (sweep, tree, guide, True, 0, 0))
     root = tree.root.array
-    return Explorer(kernel, tree, guide, root["tiles"][0, :cells].data, root["blank"].data)
+    return Explorer(kernel, tree, guide, root["tiles"][0, :cells].data, root["last"]["blank"].data)
 
 
 def _guide(setup: Setup, meter: Meter) -> Any:

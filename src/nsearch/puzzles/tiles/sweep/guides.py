@@ -6,6 +6,7 @@ from attrs import frozen
 
 from nsearch.puzzles.tiles.estimators import LinearConflict, TileCosts
 from nsearch.puzzles.tiles.geometry import BLANK
+from nsearch.puzzles.tiles.sweep.pruning import WAYS
 
 
 @frozen
@@ -21,18 +22,18 @@ class CostGuide:
     def start(self, root: Any, view: int) -> int:
         return self.estimator.estimate(root.tiles[: self.cells])  # type: ignore[no-any-return]
 
-    def locate(self, node: Any, move: Any, view: int) -> None:
+    def follow(self, child: Any, view: int) -> None:
         pass
 
-    def change(self, node: Any, move: Any, view: int) -> int:
-        return self.cost_change(self.estimator, node, move)
-
-    def cost_change(self, estimator: TileCosts, node: Any, move: Any) -> int:
-        after, before = node.blank * self.cells + move.tile, move.cell * self.cells + move.tile
-        return estimator.costs[after] - estimator.costs[before]  # type: ignore[no-any-return]
-
-    def commit(self, child: Any, move: Any, view: int) -> None:
+    def fetch(self, child: Any) -> None:
         pass
+
+    def change(self, child: Any) -> Any:
+        return self.cost_change(self.estimator, child)
+
+    def cost_change(self, estimator: TileCosts, child: Any) -> Any:
+        now, before = child.last.edge // WAYS * self.cells, child.last.blank * self.cells
+        return estimator.costs[now + child.tile] - estimator.costs[before + child.tile]
 
 
 @frozen
@@ -43,18 +44,18 @@ class ConflictGuide(CostGuide):
     cells: int
     row_of: Any
 
-    def change(self, node: Any, move: Any, view: int) -> int:
-        estimator = self.estimator
-        change = self.cost_change(estimator.distance, node, move)
-        entered, left = self.row_of[node.blank], self.row_of[move.cell]
+    def change(self, child: Any) -> Any:
+        estimator, now, before = self.estimator, child.last.edge // WAYS, child.last.blank
+        change = self.cost_change(estimator.distance, child)
+        entered, left = self.row_of[now], self.row_of[before]
         if entered == left:
             first_column = estimator.rows - left * estimator.columns
-            entered, left = first_column + node.blank, first_column + move.cell
+            entered, left = first_column + now, first_column + before
         line = entered if change < 0 else left
-        if estimator.marks[line * self.cells + move.tile]:
-            tiles = node.tiles[: self.cells]
+        if estimator.marks[line * self.cells + child.tile]:
+            tiles = child.tiles[: self.cells]
+            tiles[now], tiles[before] = BLANK, child.tile
             change -= 2 * estimator.leavers(tiles, line)
-            tiles[node.blank], tiles[move.cell] = move.tile, BLANK
+            tiles[now], tiles[before] = child.tile, BLANK
             change += 2 * estimator.leavers(tiles, line)
-            tiles[node.blank], tiles[move.cell] = BLANK, move.tile
         return change

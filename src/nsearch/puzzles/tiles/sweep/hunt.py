@@ -88,22 +88,23 @@ class Hunt:
         self.meter.lower_bound = lambda: self.bound
         self._queue((), first.left)
         try:
-            while (moves := self._iterate()) is None:
-                pass
-            return moves
+            while True:
+                self._iterate()
+                if self.found is not None:
+                    return self.found[1]
+                self._restart(self.bound if self._unsettled() else self.bound + 2)
         finally:
             self._abandon()
 
-    def _iterate(self) -> str | None:
-        """Run the iteration under way, and set up the next if it has no solution."""
+    def _iterate(self) -> None:
+        """Run the iteration under way to its end, or until better tables are to be had."""
         if self.bound > deepest_bound(node_type(len(self.start.tiles), False)):
             raise self.meter.stop("passed the longest solution that it can hold")
         while self._unsettled():
             self._hand_out()
             self._collect()
             if self.funds.setup != self.setup and self.found is None:
-                return self._restart(self.bound)
-        return self.found[1] if self.found else self._restart(self.bound + 2)
+                return
 
     def _restart(self, bound: int) -> None:
         """The root is planted here, where loading new tables can be watched and interrupted."""

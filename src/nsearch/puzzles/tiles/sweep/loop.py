@@ -11,78 +11,66 @@ from attrs import define
 
 from nsearch.compiled.columns import Column, Records
 from nsearch.patterns.tiles.partitions import VIEWS
-from nsearch.puzzles.tiles.geometry import BLANK, MOVES, Shape
-from nsearch.puzzles.tiles.sweep.pruning import EDGE_BITS, NO_EXIT, destinations
+from nsearch.puzzles.tiles.geometry import BLANK
+from nsearch.puzzles.tiles.sweep.pruning import EXIT, WAYS
 
-BATCH = 48
-WAYS = len(MOVES)
-EDGE_MASK = (1 << EDGE_BITS) - 1
-MOVES_PER_WORD = 32
+BATCH = 40
+MOVES_PER_WORD = 16
 CACHE_LINE = 64
 
 # Where a look-up's tiles stand, and their distance from home.
 ENTRY = np.dtype([("mask", "u4"), ("order", "u2"), ("distance", "u2")])
-
-# A move that may become a child, and what each view has made of it.
-CANDIDATE = np.dtype(
-    [
-        ("entries", ENTRY, (VIEWS,)),
-        ("index", "i8"),
-        ("exit", "i4"),
-        ("slack", "i2", (VIEWS,)),
-        ("lookups", "u1", (VIEWS,)),
-        ("parent", "u1"),
-        ("edge", "u1"),
-        ("cell", "u1"),  # Where the blank goes,
-        ("tile", "u1"),  # and the tile that it displaces.
-    ],
-    align=True,
-)
+PENDING = np.dtype([("exit", EXIT), ("parent", "u4")])
 
 
-def node_type(cells: int, entries_wanted: bool) -> np.dtype[Any]:
+def node_type(cells: int, with_tables: bool) -> np.dtype[Any]:
     """There are two sizes, so that the 15-puzzle copies few bytes and compiled code is shared."""
-    tiles, entries, words = (16, 3 * VIEWS, 5) if cells <= 16 else (32, 5 * VIEWS, 8)
-    fields = [
+    tiles, groups, words = (16, 3, 9) if cells <= 16 else (28, 5, 16)
+    fields: list[Any] = [
         ("tiles", "u1", (tiles,)),
-        ("pruning", "u2"),  # The automaton's state.
+        ("moves", "u4", (words,)),  # Two bits each, the first lowest.
+        ("last", EXIT),  # The move that made this node,
+        ("tile", "u1"),  # and the tile that it moved.
         ("depth", "u1"),
-        ("blank", "u1"),
         ("slack", "i2", (VIEWS,)),  # bound - g - h, in each view.
-        ("moves", "i8", (words,)),  # Two bits each, the first lowest.
-        ("entries", ENTRY, (entries * entries_wanted,)),
+        ("lookup", "u2"),  # The guide's note from one pass to the next.
     ]
+    if with_tables:
+        fields += [("index", "i8"), ("entries", ENTRY, (groups * VIEWS,))]
     return np.dtype([*fields, ("padding", "u1", (-np.dtype(fields).itemsize % CACHE_LINE,))])
 
 
 class Guide(Protocol):
-    """A heuristic that follows a node move by move."""
+    """A heuristic that follows a node move by move.
+
+    Its work on a child comes in three passes, so that each waits for memory only once.
+    """
 
     def views(self) -> int: ...
 
     def start(self, root: Any, view: int) -> int:
         """Prepare the root, and return its estimate."""
 
-    def locate(self, node: Any, move: Any, view: int) -> None:
-        """Find out what `change` will need to read, and start fetching it."""
+    def follow(self, child: Any, view: int) -> None:
+        """Bring the child's own data up to date with its last move."""
 
-    def change(self, node: Any, move: Any, view: int) -> int:
-        """Return how much the move adds to the estimate."""
+    def fetch(self, child: Any) -> None:
+        """Start fetching what `change` will read."""
 
-    def commit(self, child: Any, move: Any, view: int) -> None: ...
+    def change(self, child: Any) -> int:
+        """Return how much the last move added to the estimate."""
 
 
 @define
 class Tree:
     """One thread's search."""
 
-    exits: Column
-    destinations: Column
+    automaton: Records
     root: Records
     stack: Records
-    parents: Records
-    candidates: Records
-    survivors: Column
+    pending: Records
+    children: Records
+    survivors: Column  # The places in `children` of those still within the bound.
     letters: Column  # The solution, as indices into MOVES.
     size: int = 0
     bound: int = 0
@@ -92,24 +80,23 @@ class Tree:
     peak: int = 0
 
     @classmethod
-    def of(cls, shape: Shape, exits: Column, node: np.dtype[Any]) -> "Tree":
-        # No depth ever has more than one batch's children waiting.
-        deepest = deepest_bound(node)
+    def of(cls, automaton: Records, node: np.dtype[Any]) -> "Tree":
+        deepest, most_children = deepest_bound(node), BATCH * WAYS
         return cls(
-            exits,
-            Column(destinations(shape).ravel().astype("i1")),
+            automaton,
             root=_aligned(1, node),
-            stack=_aligned((deepest + 1) * BATCH * WAYS, node),
-            parents=_aligned(BATCH, node),
-            candidates=_aligned(BATCH * WAYS, CANDIDATE),
-            survivors=Column.zeros(BATCH * WAYS, "u1"),
+            # No depth ever has more than one batch's children waiting.
+            stack=_aligned((deepest + 1) * most_children, node),
+            pending=_aligned(most_children, PENDING),
+            children=_aligned(most_children, node),
+            survivors=Column.zeros(most_children, "u4"),
             letters=Column.zeros(deepest, "u1"),
         )
 
     def plant(self, guide: Guide) -> None:
         """Estimate the root, whose tiles and blank are set, and raise the bound to match."""
         root = self.root[0]
-        root.pruning = root.blank
+        root.last.state = root.last.blank
         for view in range(guide.views()):
             h = root.slack[view] = guide.start(root, view)
             if h > self.bound:
@@ -129,54 +116,59 @@ class Tree:
         self.size = 1
         self.iterations += 1
 
+    # The passes read their columns into locals, which LLVM then keeps in registers.
+
     def pop_batch(self, most: int) -> int:
         """List the moves of the top nodes, the last in move order first; return how many."""
-        batch = min(self.size, BATCH, most)
+        stack, pending, automaton = self.stack, self.pending, self.automaton
+        batch, count = min(self.size, BATCH, most), 0
+        for parent in range(self.size - batch, self.size):
+            state = automaton[stack[parent].last.state]
+            for way in range(WAYS):
+                pending[count + way].exit, pending[count + way].parent = state.exits[way], parent
+            count += state.count
         self.size -= batch
         self.expanded += batch
-        count = 0
-        for parent in range(batch):
-            node = self.stack[self.size + parent]
-            self.parents[parent] = node
-            pruning = node.pruning
-            for way in range(WAYS):
-                move, way_out = self.candidates[count], self.exits[pruning, way]
-                move.exit, move.parent = way_out, parent
-                count += way_out != NO_EXIT
-        for place in range(count):
-            move = self.candidates[place]
-            edge = move.exit & EDGE_MASK
-            cell = self.destinations[edge]
-            move.edge, move.cell, move.tile = edge, cell, self.parents[move.parent].tiles[cell]
-            self.survivors[place] = place
         self.generated += count
         return count
 
+    def make_children(self, count: int) -> None:
+        stack, pending, children, survivors = (
+            self.stack,
+            self.pending,
+            self.children,
+            self.survivors,
+        )
+        for place in range(count):
+            move, parent, child = pending[place].exit, stack[pending[place].parent], children[place]
+            tile, depth, edge = parent.tiles[move.blank], parent.depth, move.edge
+            word, shift = depth // MOVES_PER_WORD, depth % MOVES_PER_WORD * 2
+            moves = parent.moves[word] | edge % WAYS << shift
+            children[place] = parent
+            child.tiles[edge // WAYS], child.tiles[move.blank] = tile, BLANK
+            child.moves[word], child.last, child.tile, child.depth = moves, move, tile, depth + 1
+            survivors[place] = place
+
     def sift(self, guide: Guide, view: int, count: int) -> int:
         """Keep the survivors that are within the bound in this view too; return how many."""
-        for place in self.survivors[:count]:
-            move = self.candidates[place]
-            guide.locate(self.parents[move.parent], move, view)
-        kept = 0
-        for place in self.survivors[:count]:
-            move = self.candidates[place]
-            node = self.parents[move.parent]
-            slack = move.slack[view] = node.slack[view] - 1 - guide.change(node, move, view)
-            self.survivors[kept] = place
+        children, survivors, kept = self.children, self.survivors[:count], 0
+        for place in survivors:
+            guide.follow(children[place], view)
+        for place in survivors:
+            guide.fetch(children[place])
+        for place in survivors:
+            child = children[place]
+            slack = child.slack[view] = child.slack[view] - 1 - guide.change(child)
+            survivors[kept] = place
             kept += slack >= 0
         return kept
 
-    def push_child(self, guide: Guide, move: Any) -> None:
-        node, child = self.parents[move.parent], self.stack[self.size]
-        self.stack[self.size] = node
-        self.size += 1
-        child.tiles[node.blank], child.tiles[move.cell] = move.tile, BLANK
-        child.pruning, child.depth, child.blank = move.exit >> EDGE_BITS, node.depth + 1, move.cell
-        word, place = divmod(node.depth, MOVES_PER_WORD)
-        child.moves[word] = node.moves[word] | (move.edge % WAYS) << 2 * place
-        for view in range(guide.views()):
-            child.slack[view] = move.slack[view]
-            guide.commit(child, move, view)
+    def push_survivors(self, count: int) -> None:
+        stack, children, survivors, size = self.stack, self.children, self.survivors, self.size
+        for place in range(count):
+            stack[size + place] = children[survivors[place]]
+        self.size += count
+        self.peak = max(self.peak, self.size)
 
     def spell(self, node: Any) -> None:
         for depth in range(node.depth):
@@ -202,11 +194,10 @@ def sweep(tree: Tree, guide: Guide, plant: bool, last_bound: int, budget: int) -
         if tree.expanded == budget:
             break
         count = tree.pop_batch(budget - tree.expanded)
+        tree.make_children(count)
         for view in range(guide.views()):
             count = tree.sift(guide, view, count)
-        for place in tree.survivors[:count]:
-            tree.push_child(guide, tree.candidates[place])
-        tree.peak = max(tree.peak, tree.size)
+        tree.push_survivors(count)
     return False
 
 

@@ -11,22 +11,24 @@ import numpy as np
 from numpy.typing import NDArray
 
 from nsearch.meter import Meter
-from nsearch.patterns.store import load_or_build
+from nsearch.patterns.store import Arrays, load_or_build
 from nsearch.puzzles.tiles.geometry import MOVES, Shape, neighbours
 
-# A row of the automaton is a state: its exits, last move first, padded with NO_EXIT. An exit is
-# `next state << EDGE_BITS | edge`, and an edge is `blank's cell * 4 + move`. The search starts in
-# the state that has the number of the blank's cell.
-EDGE_BITS = 7
-NO_EXIT = -1
+WAYS = len(MOVES)
 FORBIDDEN = -1
 
+# An edge is `the blank's cell before * WAYS + move`. A state lists its exits last move first, and
+# a search starts in the state that has the number of the blank's cell.
+EXIT = np.dtype([("state", "u2"), ("edge", "u1"), ("blank", "u1")])
+STATE = np.dtype([("exits", EXIT, (WAYS,)), ("count", "u4")])
 
-def automaton(shape: Shape, length: int, meter: Meter) -> NDArray[np.int32]:
+
+def automaton(shape: Shape, length: int, meter: Meter) -> NDArray[Any]:
+    def build() -> Arrays:
+        return {"states": _Routes(shape, length, meter).states().view("u1")}
+
     name = f"pruning-{shape[0]}x{shape[1]}-to-{length}"
-    return load_or_build(name, lambda: {"exits": _Routes(shape, length, meter).exits()}, meter)[
-        "exits"
-    ]
+    return load_or_build(name, build, meter)["states"].view(STATE)
 
 
 def destinations(shape: Shape) -> NDArray[np.int64]:
@@ -44,7 +46,7 @@ class _Routes:
         self.blank = self.parent = self.tail = np.arange(cells)  # A tail lacks the first move.
         self.boards = np.tile(np.arange(cells, dtype=np.uint8), (cells, 1))
         self.hashes = self.salts[cells].copy()
-        self.child = np.full((cells, len(MOVES)), FORBIDDEN)
+        self.child = np.full((cells, WAYS), FORBIDDEN)
         self.begins_forbidden = np.ones(cells, bool)
         self.starts = [0, cells]  # Where each length starts.
         for _ in range(length):
@@ -76,7 +78,7 @@ class _Routes:
             tail=tails[which, move][new],
             boards=boards[new],
             hashes=hashes[new],
-            child=np.full((new.sum(), len(MOVES)), FORBIDDEN),
+            child=np.full((new.sum(), WAYS), FORBIDDEN),
             begins_forbidden=np.zeros(new.sum(), bool),
         )
 
@@ -100,8 +102,8 @@ class _Routes:
         for name, values in columns.items():
             setattr(self, name, np.concatenate([getattr(self, name), values]))
 
-    def exits(self) -> NDArray[np.int32]:
-        """A state is the longest ending of the moves so far that could grow into a forbidden route."""
+    def states(self) -> NDArray[Any]:
+        """A state is the longest ending of the moves so far that begins a forbidden route."""
         levels = [np.arange(a, b) for a, b in zip(self.starts[1:], self.starts[2:], strict=False)]
         is_state = self.begins_forbidden
         for level in reversed(levels):
@@ -109,9 +111,13 @@ class _Routes:
         state_of = np.cumsum(is_state) - 1
         for level in levels:
             state_of[level] = np.where(is_state[level], state_of[level], state_of[self.tail[level]])
+        assert is_state.sum() <= np.iinfo(EXIT["state"]).max
 
-        children = self.child[is_state]
-        edges = self.blank[is_state, None] * len(MOVES) + np.arange(len(MOVES))
-        exits = np.where(children >= 0, state_of[children] << EDGE_BITS | edges, NO_EXIT)[:, ::-1]
-        packed = np.argsort(exits == NO_EXIT, axis=1, kind="stable")
-        return np.take_along_axis(exits, packed, axis=1).astype(np.int32)
+        blank, children = self.blank[is_state, None], self.child[is_state]
+        moves = WAYS - 1 - np.argsort(children[:, ::-1] == FORBIDDEN, axis=1, kind="stable")
+        children = np.take_along_axis(children, moves, axis=1)
+        states = np.zeros(len(children), STATE)
+        exits = states["exits"]
+        exits["state"], exits["blank"] = state_of[children], self.blank[children]
+        exits["edge"], states["count"] = blank * WAYS + moves, (children != FORBIDDEN).sum(axis=1)
+        return states

@@ -8,10 +8,9 @@ from attrs import frozen
 from nsearch.compiled.bits import popcount, prefetch
 from nsearch.compiled.columns import Column, Records
 from nsearch.compiled.marks import compilable
-from nsearch.patterns.tiles.lookup import CELLS, index_of, invert, layout_of, place
+from nsearch.patterns.tiles.lookup import CELLS, index_in, index_of, invert, layout_number, place
 from nsearch.puzzles.tiles.geometry import BLANK, Shape
-from nsearch.puzzles.tiles.sweep.loop import WAYS
-from nsearch.puzzles.tiles.sweep.pruning import destinations
+from nsearch.puzzles.tiles.sweep.pruning import WAYS, destinations
 
 EDGES = CELLS * WAYS
 MOST_PASSED = 4  # Tables are at most five cells wide.
@@ -21,10 +20,11 @@ SLIDE = np.dtype(
     [
         ("toggle", "u4"),  # The two cells that change.
         ("passed", "u1", (MOST_PASSED,)),  # Board cells read between the two; the rest, its own.
-        ("sign", "i4"),  # +1 if the tile moves later in the reading, -1 if earlier.
-        ("blank", "u4"),
+        ("sign", "i8"),  # +1 if the tile moves later in the reading, -1 if earlier.
     ]
 )
+# How the order changes when one tile moves later in the reading than each other tile.
+SWAPS = np.dtype([("order", "i2", (CELLS,))])
 
 
 @frozen
@@ -34,7 +34,7 @@ class TableGuide:
     lookups: Records
     slides: Records  # At look-up * EDGES + edge.
     lookup_of: Column  # At view * CELLS + tile.
-    swaps: Column  # At (view * CELLS + tile) * CELLS + other: the change in order as it passes.
+    swaps: Records  # At view * CELLS + tile.
     destinations: Column
     view_count: int
     tiles: Column  # Room for `walk_home`.
@@ -56,7 +56,7 @@ class TableGuide:
             lookups,
             Records(np.concatenate(slides)),
             Column(lookup_of.ravel()),
-            Column(swaps.ravel()),
+            Records(swaps.ravel().view(SWAPS)),
             Column(destinations(shape).ravel()),
             view_count,
             Column.zeros(cells, "u1"),
@@ -66,32 +66,34 @@ class TableGuide:
     def views(self) -> int:
         return self.view_count
 
-    def locate(self, node: Any, move: Any, view: int) -> None:
-        number = self.lookup_of[view * CELLS + move.tile]
-        lookup, before = self.lookups[number], node.entries[number]
-        slide = self.slides[number * EDGES + move.edge]
-        mask = before.mask ^ slide.toggle
-        order = before.order + self.reorder(slide, view, move.tile, node.tiles)
-        index = index_of(lookup, mask, order, slide.blank)
-        prefetch(lookup.table, index >> 3)
-        move.lookups[view], move.index = number, index
-        move.entries[view].mask, move.entries[view].order = mask, order
+    def follow(self, child: Any, view: int) -> None:
+        number = self.lookup_of[view * CELLS + child.tile]
+        entry, slide = child.entries[number], self.slides[number * EDGES + child.last.edge]
+        mask = entry.mask ^ slide.toggle
+        entry.order += self.reorder(slide, view, child.tile, child.tiles)
+        entry.mask, child.lookup, child.index = (
+            mask,
+            number,
+            layout_number(self.lookups[number], mask),
+        )
 
     def reorder(self, slide: Any, view: int, tile: int, tiles: Any) -> Any:
-        row, total = (view * CELLS + tile) * CELLS, 0
+        swaps, total = self.swaps[view * CELLS + tile], 0
         for cell in slide.passed:
-            total += self.swaps[row + tiles[cell]]
+            total += swaps.order[tiles[cell]]
         return slide.sign * total
 
-    def change(self, node: Any, move: Any, view: int) -> int:
-        number = move.lookups[view]
-        before = node.entries[number].distance
-        change = _change(self.lookups[number], move.index, before)
-        move.entries[view].distance = before + change
-        return change
+    def fetch(self, child: Any) -> None:
+        lookup = self.lookups[child.lookup]
+        blank, order = lookup.cell_of[child.last.blank], child.entries[child.lookup].order
+        index = child.index = index_in(lookup, child.index, order, blank)
+        prefetch(lookup.table, index >> 3)
 
-    def commit(self, child: Any, move: Any, view: int) -> None:
-        child.entries[move.lookups[view]] = move.entries[view]
+    def change(self, child: Any) -> int:
+        entry = child.entries[child.lookup]
+        change = _change(self.lookups[child.lookup], child.index, entry.distance)
+        entry.distance += change
+        return change
 
     def start(self, root: Any, view: int) -> int:
         total = 0
@@ -102,7 +104,7 @@ class TableGuide:
                 invert(self.tiles, self.cells)  # type: ignore[arg-type]
                 entry = root.entries[number]
                 entry.mask, entry.order = place(self.lookups[number], self.cells)  # type: ignore[arg-type]
-                entry.distance = self.walk_home(number, entry.mask, entry.order, root.blank)
+                entry.distance = self.walk_home(number, entry.mask, entry.order, root.last.blank)
                 total += entry.distance
         return total
 
@@ -119,7 +121,7 @@ class TableGuide:
 
     def step_home(self, number: int, mask: int, order: int, blank: int, distance: int) -> Any:
         lookup = self.lookups[number]
-        regions = layout_of(lookup, mask).region_of
+        regions = lookup.layouts[layout_number(lookup, mask)].region_of
         for tile in lookup.members[: lookup.count]:
             cell = self.cells[tile]
             for way in range(WAYS):
@@ -130,7 +132,7 @@ class TableGuide:
                     continue
                 slide = self.slides[number * EDGES + hole * WAYS + WAYS - 1 - way]
                 next_order = order + self.reorder(slide, lookup.in_view, tile, self.tiles)
-                index = index_of(lookup, mask ^ slide.toggle, next_order, slide.blank)
+                index = index_of(lookup, mask ^ slide.toggle, next_order, lookup.cell_of[cell])
                 if _change(lookup, index, distance) < 0:
                     self.tiles[hole], self.tiles[cell], self.cells[tile] = tile, BLANK, hole
                     return mask ^ slide.toggle, next_order, cell, index
@@ -156,5 +158,5 @@ def _slides(cell_of: list[int], shape: Shape) -> Any:
             origin, end = cell_of[cell], cell_of[edge // WAYS]
             passed = [board_cell[each] for each in range(min(origin, end) + 1, max(origin, end))]
             passed += [cell] * (MOST_PASSED - len(passed))
-            slides[edge] = 1 << origin | 1 << end, passed, 1 if end > origin else -1, origin
+            slides[edge] = 1 << origin | 1 << end, passed, 1 if end > origin else -1
     return slides
