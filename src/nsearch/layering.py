@@ -1,12 +1,14 @@
 """`layers`: a whole space, breadth first."""
 
 from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import suppress
 from itertools import islice
 from typing import Any
 
 from attrs import evolve, frozen
 from typing_extensions import Unpack
 
+from nsearch.compiled.marks import StartOver
 from nsearch.engine.assembly import assemble
 from nsearch.engine.kit import Kit, never
 from nsearch.engine.plan import Plan
@@ -71,8 +73,13 @@ def _tiered_layers(request: Request) -> Iterator[Layer]:
             if layer is not None:
                 shown += 1
                 yield layer
-        request.meter.start_over()
-        yield from islice(_layers(fast.kit(), request.plan), shown, None)
+        while True:
+            request.meter.start_over()
+            with suppress(StartOver):
+                for layer in islice(_layers(fast.kit(), request.plan), shown, None):
+                    shown += 1
+                    yield layer
+                return
 
 
 def _layers(kit: Kit, plan: Plan) -> Iterator[Layer]:

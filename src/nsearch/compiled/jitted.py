@@ -1,4 +1,162 @@
-def is_jitted(function):
+"""Runs the engine's loop compiled for puzzles written as `numba.njit` functions.
+
+This module decides whether to, and falls back when it cannot. `bridge` does the compiling.
+"""
+
+import inspect
+import warnings
+from collections.abc import Callable, Hashable
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+from typing import Any, TypeAlias
+
+from attrs import define, frozen
+
+from nsearch.compiled.marks import CannotCompile, StartOver
+from nsearch.compiled.offers import obstacle, packed_path
+from nsearch.engine.kit import Kit, never
+from nsearch.engine.request import FastPath, Request
+from nsearch.errors import NotCompiledWarning
+from nsearch.results import Solution
+
+Refuse: TypeAlias = Callable[[CannotCompile], None]
+
+_PACKAGE = Path(__file__).parents[1]
+
+
+def _same(value: Any) -> Any:
+    return value
+
+
+@frozen
+class Source:
+    """A puzzle as functions over integers or tuples of them, and the way to and from those."""
+
+    successors: Any
+    predecessors: Any
+    accepts: Any
+    heuristic: Any
+    encode: Callable[[Any], Any] = _same
+    decode: Callable[[Any], Any] = _same
+
+    def functions(self) -> list[Any]:
+        given = self.successors, self.predecessors, self.accepts
+        return [*(each for each in given if each is not None), *functions_in(self.heuristic)]
+
+
+def is_jitted(function: object) -> bool:
     return hasattr(function, "py_func")
-def offer(request):
-    return None
+
+
+def unjitted(function: Any) -> Any:
+    """Return the Python behind an `njit` function, or behind a heuristic made from such."""
+    return function.py_func if is_jitted(function) else getattr(function, "in_python", function)
+
+
+def functions_in(heuristic: Any) -> tuple[Any, ...]:
+    """Return the user's functions that a heuristic is made from."""
+    return () if heuristic is None else getattr(heuristic, "functions", (heuristic,))
+
+
+def offer(request: Request) -> FastPath | None:
+    """Compile at once if the user's functions are `njit`: adding the decorator asks for that."""
+    problem, plan = request.problem, request.plan
+    source = Source(
+        problem.successors,
+        problem.predecessors if plan.strategy == "both-ends" else None,
+        None if problem.accepts is never else problem.accepts,
+        problem.heuristic if plan.informed else None,
+    )
+    if not any(map(is_jitted, source.functions())):
+        return None
+    if problem.own_moves:
+        reason = "the states are Python objects; pass integers or tuples, and successors="
+    else:
+        reason = obstacle(request) or plain_function_among(source.functions())
+    if reason:
+        warn_interpreted(reason)
+        return None
+    packing = partial(_source_packing, request, lambda jit: source)
+    return Attempts(request, packing, source.successors, by_user=True).path()
+
+
+def offer_twin(
+    request: Request, source: Callable[[Any], Source], family: Hashable
+) -> FastPath | None:
+    """Offer a shipped puzzle's functions. `source(jit)` is called once compiling pays."""
+    problem = request.problem
+    is_foreign = request.plan.informed and not isinstance(problem.heuristic, str | None)
+    if obstacle(request) or problem.accepts not in (None, never) or is_foreign:
+        return None
+    packing = partial(_source_packing, request, source)
+    return Attempts(request, packing, family, by_user=False).path()
+
+
+def _source_packing(request: Request, source: Callable[[Any], Source], refuse: Refuse) -> Any:
+    from nsearch.compiled.adapters import jit
+    from nsearch.compiled.bridge import SourcePacking
+
+    return SourcePacking.of(source(jit), request, refuse)
+
+
+def plain_function_among(functions: Any) -> str | None:
+    plain = (each for each in functions if not is_jitted(each))
+    return next((f"{name_of(each)} is not an njit function" for each in plain), None)
+
+
+def name_of(function: Any) -> str:
+    return f"`{getattr(function, '__name__', type(function).__name__)}`"
+
+
+def warn_interpreted(reason: str) -> None:
+    """Point the warning at the caller's line, however deep in nsearch this is."""
+    frame, level = inspect.currentframe(), 1
+    while frame and Path(frame.f_code.co_filename).is_relative_to(_PACKAGE):
+        frame, level = frame.f_back, level + 1
+    warnings.warn(f"the search runs interpreted: {reason}", NotCompiledWarning, stacklevel=level)
+
+
+@define
+class Attempts:
+    """Gives a search compiled kits, each roomier than the last, and at worst the interpreter's."""
+
+    request: Request
+    packing: Callable[[Refuse], Any]
+    family: Hashable
+    by_user: bool  # The user wrote `njit`, so compile at once, or say why not.
+    refusal: CannotCompile | None = None
+
+    def path(self) -> FastPath:
+        return FastPath(self._packed_path(None).key, self.by_user, self.solve, self.kit)
+
+    def solve(self) -> Solution[Any, Any]:
+        while True:
+            with suppress(StartOver):
+                return self.request.solve_with(self.kit())
+            self.request.meter.start_over()
+
+    def kit(self) -> Kit:
+        if self.refusal is None:
+            try:
+                return self._packed_path(self.request.heuristic()).kit()  # type: ignore[misc]
+            except CannotCompile as refusal:
+                self.refusal = refusal
+        return self._interpreted_kit(self.refusal)
+
+    def refuse(self, refusal: CannotCompile) -> None:
+        self.refusal = refusal
+
+    def _packed_path(self, heuristic: Any) -> FastPath:
+        packing = partial(self.packing, self.refuse)
+        return packed_path(self.request, heuristic, packing, self.family, self.by_user)
+
+    def _interpreted_kit(self, refusal: CannotCompile) -> Kit:
+        problem = self.request.problem
+        self.request.meter.compiled = False
+        if self.by_user:
+            warn_interpreted(str(refusal))
+        if refusal.in_python:
+            for role in ("successors", "predecessors", "accepts", "heuristic"):
+                setattr(problem, role, unjitted(getattr(problem, role)))
+        return self.request.interpreted_kit()

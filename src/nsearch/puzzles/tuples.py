@@ -4,44 +4,17 @@ Numba cannot build a tuple from a list or slice one at a variable index, so the 
 not compile. These do, for tuples whose items all have one type.
 """
 
-from typing import Any, TypeVar
+from typing import Any
 
 from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic, overload, register_jitable
 
-T = TypeVar("T")
+from nsearch.puzzles.edits import flipped, replaced, swapped
+
+__all__ = ["flipped", "replaced", "swapped"]
 
 _INLINED = {"strict": False, "jit_options": {"forceinline": True}}
-
-
-def replaced(items: tuple[T, ...], index: int, item: T) -> tuple[T, ...]:
-    """
-    >>> replaced((1, 2, 3), 0, 9)
-    (9, 2, 3)
-    """
-    copy = list(items)
-    copy[index] = item
-    return tuple(copy)
-
-
-def swapped(items: tuple[T, ...], first: int, second: int) -> tuple[T, ...]:
-    """
-    >>> swapped((1, 2, 3), 0, 2)
-    (3, 2, 1)
-    """
-    copy = list(items)
-    copy[first], copy[second] = copy[second], copy[first]
-    return tuple(copy)
-
-
-def flipped(items: tuple[T, ...], count: int) -> tuple[T, ...]:
-    """Reverse `items[:count]`.
-
-    >>> flipped((1, 2, 3), 2)
-    (2, 1, 3)
-    """
-    return items[:count][::-1] + items[count:]
 
 
 @overload(replaced, **_INLINED)

@@ -10,6 +10,7 @@ from nsearch.engine.kit import never
 from nsearch.engine.plan import ALGORITHMS
 from nsearch.engine.problem import MISSING
 from nsearch.engine.request import FastPath, Request, is_loaded, mark_loaded
+from nsearch.puzzles.tiles import njit_path
 from nsearch.puzzles.tiles.board import Board
 from nsearch.puzzles.tiles.heuristics import (
     MAX_TABLE_CELLS,
@@ -28,6 +29,8 @@ PLAIN_IDA = ALGORITHMS["ida*"]
 
 def offer(request: Request) -> FastPath | None:
     problem = request.problem
+    if request.plan.informed and hasattr(problem.heuristic, "functions"):
+        return njit_path.offer(request)
     if obstacle(request) or problem.accepts not in (None, never):
         return None
     start = problem.starts[0]

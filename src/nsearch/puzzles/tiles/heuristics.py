@@ -73,6 +73,14 @@ class OverTiles:
     def __call__(self, board: Board) -> float:
         return self.function(board.tiles)
 
+    @property
+    def functions(self) -> tuple[Any, ...]:
+        return (self.function,)
+
+    @property
+    def in_python(self) -> "OverTiles":
+        return OverTiles(getattr(self.function, "py_func", self.function))
+
 
 @lru_cache(maxsize=64)
 def named(name: str, goal: Board) -> TileHeuristic:

@@ -1,0 +1,73 @@
+"""The largest of several heuristics."""
+
+from collections.abc import Callable
+from functools import reduce
+from typing import Any
+
+from attrs import frozen
+
+from nsearch.compiled.jitted import functions_in, is_jitted
+from nsearch.compiled.marks import compilable
+from nsearch.meter import Meter
+from nsearch.protocols import Heuristic
+from nsearch.puzzles.tiles.board import Board
+
+
+def maximum(*heuristics: Heuristic) -> "Maximum":
+    """Return the heuristic that takes the highest estimate. It is admissible if they all are.
+
+    >>> maximum(abs, lambda n: n * n)(-3)
+    9
+    """
+    if not heuristics:
+        raise ValueError("maximum needs at least one heuristic")
+    for heuristic in heuristics:
+        if not callable(heuristic):
+            hint = "; `start.heuristic(goal, name)` gives one" * isinstance(heuristic, str)
+            raise TypeError(f"a heuristic must be a function h(state), not {heuristic!r}{hint}")
+    return Maximum(heuristics)
+
+
+@frozen
+class Maximum:
+    heuristics: tuple[Any, ...]
+
+    def __call__(self, state: Any) -> float:
+        tiles = state.tiles if isinstance(state, Board) else state
+        return reduce(_larger, [h(tiles if is_jitted(h) else state) for h in self.heuristics])
+
+    @property
+    def admissible_for(self) -> Any:
+        first, *others = (heuristic.admissible_for for heuristic in self.heuristics)
+        if any(goal != first for goal in others):
+            raise AttributeError("these heuristics were made for different goals")
+        return first
+
+    @property
+    def functions(self) -> tuple[Any, ...]:
+        return tuple(each for heuristic in self.heuristics for each in functions_in(heuristic))
+
+    def load_tables(self, meter: Meter) -> None:
+        for heuristic in self.heuristics:
+            if load := getattr(heuristic, "load_tables", None):
+                load(meter)
+
+    def packed(self, estimator_of: Callable[[Any], Any], layout: Any) -> Any:
+        return reduce(Larger, map(estimator_of, self.heuristics))
+
+
+@frozen
+class Larger:
+    """The same for two estimators of a compiled search."""
+
+    first: Any
+    second: Any
+
+    def estimate(self, state: Any) -> float:
+        return _larger(self.first.estimate(state), self.second.estimate(state))
+
+
+@compilable
+def _larger(one: float, other: float) -> float:
+    """Unlike `max`, never hides a NaN."""
+    return one if one >= other or one != one else other

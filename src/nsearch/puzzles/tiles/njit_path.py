@@ -1,0 +1,33 @@
+"""Keeps a search over boards compiled when its heuristic is made from `njit` functions."""
+
+from typing import Any
+
+from nsearch.compiled import jitted
+from nsearch.compiled.offers import obstacle
+from nsearch.engine.request import FastPath, Request
+from nsearch.puzzles.tiles.heuristics import TileHeuristic
+
+
+def offer(request: Request) -> FastPath | None:
+    problem = request.problem
+    functions = jitted.functions_in(problem.heuristic)
+    users = [each for each in functions if not _is_named_for(each, problem.goal)]
+    by_user = any(map(jitted.is_jitted, users))
+    reason = obstacle(request) or jitted.plain_function_among(users)
+    if problem.accepts is not None:
+        reason = "a goal predicate takes a Board, which is a Python object"
+    if reason:
+        if by_user:
+            jitted.warn_interpreted(reason)
+        return None
+
+    def packing(refuse: jitted.Refuse) -> Any:
+        from nsearch.puzzles.tiles.over_tiles import packing_for
+
+        return packing_for(problem.goal, problem.heuristic)
+
+    return jitted.Attempts(request, packing, (problem.goal.shape, functions), by_user).path()
+
+
+def _is_named_for(heuristic: Any, goal: Any) -> bool:
+    return isinstance(heuristic, TileHeuristic) and heuristic.admissible_for == goal

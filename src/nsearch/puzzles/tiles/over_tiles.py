@@ -1,0 +1,57 @@
+"""Packed boards whose estimates come from a user's `njit` function over `board.tiles`."""
+
+from math import inf
+from typing import Any
+
+from attrs import define, frozen
+from numba import types
+from numba.core import cgutils
+from numba.extending import intrinsic
+
+from nsearch.compiled import adapters
+from nsearch.compiled.columns import Column, with_columns
+from nsearch.compiled.parts import type_of
+from nsearch.puzzles.tiles.board import Board
+from nsearch.puzzles.tiles.heuristics import OverTiles, TileHeuristic
+from nsearch.puzzles.tiles.packed import BoardPacking
+
+
+@frozen
+class SpreadTiles:
+    """Stands for a layout: estimators are given a column of tiles, and the user wants a tuple."""
+
+    cells: int
+    packed_kind = type_of(Column.zeros(0, "i8"))
+
+    @property
+    def kind(self) -> Any:
+        return types.UniTuple(types.int64, self.cells)
+
+    def unpacker(self) -> Any:
+        def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+            data = cgutils.unpack_tuple(builder, args[0], 3)[0]
+            return builder.load(
+                builder.bitcast(data, context.get_data_type(self.kind).as_pointer())
+            )
+
+        return intrinsic(lambda typing, tiles: (self.kind(tiles), emit))
+
+
+@define
+class AnyEstimatePacking(BoardPacking):
+    """Assumes nothing of the estimates, which may be real or far too high."""
+
+    real_costs = True
+    highest_f = inf
+
+
+def packing_for(goal: Board, heuristic: Any) -> BoardPacking:
+    def estimator_of(each: Any) -> Any:
+        if isinstance(each, TileHeuristic):
+            return with_columns(each.part())
+        if combine := getattr(each, "packed", None):
+            return combine(estimator_of, None)
+        function = each.function if isinstance(each, OverTiles) else each
+        return adapters.estimator(function, SpreadTiles(len(goal.tiles)))
+
+    return AnyEstimatePacking(goal, estimator_of(heuristic))
