@@ -1,0 +1,105 @@
+"""True distances, found without trusting any heuristic that a user wrote."""
+
+from math import inf
+from typing import Any
+
+import numpy as np
+from typing_extensions import Unpack
+
+from nsearch.engine.faults import diagnose
+from nsearch.engine.problem import MISSING
+from nsearch.engine.request import price
+from nsearch.errors import Unsolvable
+from nsearch.protocols import Successors
+from nsearch.results import Solution
+from nsearch.solving import solve
+from nsearch.testing.graph import Reals
+from nsearch.testing.puzzle import Puzzle, PuzzleOptions, read_puzzle, require_count
+from nsearch.testing.surveying import MAX_STATES, whole_graph
+
+BOARD_NODES = 2_000_000  # Boards are solved compiled,
+CUSTOM_CHILDREN = 20_000  # and other puzzles may not be.
+
+
+def exact_distance(
+    state: Any,
+    goal: Any = MISSING,
+    *,
+    successors: Successors | None = None,
+    predecessors: Successors | None = None,
+    max_nodes: int | None = None,
+) -> float:
+    """Return the cost of a cheapest route to the goal, or infinity if there is none.
+
+    >>> exact_distance("870654321"), exact_distance("213456780")
+    (26, inf)
+    """
+    options = {"start": state, "successors": successors, "predecessors": predecessors}
+    puzzle = read_puzzle(goal, options)
+    found = optimal_solution(puzzle, puzzle.problem.starts[0], max_nodes)
+    return inf if found is None else found.cost
+
+
+def exact_distances(
+    goal: Any = MISSING, *, max_states: int = MAX_STATES, **options: Unpack[PuzzleOptions]
+) -> dict[Any, float]:
+    """Return the distance of every state in the space; that of a dead end is infinite.
+
+    >>> max(exact_distances("1 2 3/4 5 0").values())
+    21
+    """
+    require_count("max_states", max_states, 1)
+    graph = whole_graph(read_puzzle(goal, options), max_states)
+    if graph is None:
+        raise ValueError(
+            f"the space has over {max_states:,} states; raise max_states, or use exact_distance"
+        )
+    return dict(zip(graph.states, map(plain, graph.distances.tolist()), strict=True))
+
+
+def optimal_solution(
+    puzzle: Puzzle, state: Any, max_nodes: int | None
+) -> Solution[Any, Any] | None:
+    """Return None at a dead end. Raises `LimitReached`."""
+    algorithm = _sure_algorithm(puzzle, state)
+    try:
+        found: Solution[Any, Any] = solve(
+            state, algorithm=algorithm, max_nodes=max_nodes, **puzzle.arguments
+        )
+    except Unsolvable:
+        return None
+    return found
+
+
+def distances_along(puzzle: Puzzle, solution: Solution[Any, Any]) -> Reals:
+    """Return the distance of each state of an optimal solution."""
+    _, costs = price(list(solution.states), puzzle.problem.successors)
+    return np.cumsum([0, *reversed(costs)], dtype=np.float64)[::-1]
+
+
+def node_budget(puzzle: Puzzle, max_nodes: int | None) -> int:
+    """Return `max_nodes`, or by default what keeps one search to a fraction of a second."""
+    if max_nodes is not None:
+        require_count("max_nodes", max_nodes, 0)
+        return max_nodes
+    return BOARD_NODES if puzzle.goal_board else expansions_for(puzzle, CUSTOM_CHILDREN)
+
+
+def expansions_for(puzzle: Puzzle, children: int) -> int:
+    """Return about how many expansions generate that many children."""
+    start, successors = puzzle.problem.starts[0], puzzle.problem.successors
+    diagnose(start, successors, None)
+    return children // max(1, len(list(successors(start))))
+
+
+def plain(number: float) -> float:
+    """Return a whole number as an int, and any other as a float."""
+    return int(number) if float(number).is_integer() else float(number)
+
+
+def _sure_algorithm(puzzle: Puzzle, state: Any) -> str:
+    problem = puzzle.problem_from(state)
+    default = problem.find_heuristic()
+    if default is not None and problem.trusts(default):
+        return "auto"
+    return "bidirectional-bfs" if problem.predecessors and problem.accepts is None else "dijkstra"

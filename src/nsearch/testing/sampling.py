@@ -1,0 +1,117 @@
+"""The part of a large space that is checked: all near the goal, and Hypothesis's picks."""
+
+from contextlib import suppress
+from math import inf, isfinite
+from typing import Any
+
+from attrs import Factory, define
+from hypothesis import Phase, given, seed, settings, target
+from hypothesis import strategies as st
+
+from nsearch.errors import LimitReached
+from nsearch.results import Solution
+from nsearch.testing.estimating import Subject
+from nsearch.testing.graph import Graph
+from nsearch.testing.judging import exceeds
+from nsearch.testing.oracle import distances_along, expansions_for, optimal_solution
+from nsearch.testing.puzzle import Puzzle
+from nsearch.testing.quiet import quiet_settings
+from nsearch.testing.strategies import LONGEST_WALK, quickly_solved, walks
+from nsearch.testing.surveying import NEAR_STATES, Survey
+
+NEAR_TILES = 25 * NEAR_STATES  # Huge boards get fewer, to fit in memory.
+
+
+class _OverestimateError(Exception):
+    """Tells Hypothesis to stop looking and start shrinking."""
+
+
+@define
+class Sampler:
+    """Adds states to a survey, each with an optimal route and the moves along the way."""
+
+    puzzle: Puzzle
+    subject: Subject
+    tolerance: float
+    max_nodes: int
+    survey: Survey = Factory(lambda self: Survey(self.puzzle.problem), takes_self=True)
+    unsolved: int = 0
+    _near: int = 0
+    _expanded: set[Any] = Factory(set)
+    _outcomes: dict[Any, tuple[float, bool]] = Factory(dict)
+
+    def graph(self, max_states: int, examples: int, random_seed: int) -> Graph:
+        routes = self._routes_from_starts(max_states)
+        self._cover_near_goal(routes, max_states)
+        self._add(routes)
+        self._sample(self._walks(routes), examples, random_seed)
+        return self.survey.graph(complete=False)
+
+    def _routes_from_starts(self, max_states: int) -> list[Any]:
+        """Return the states on an optimal route from each start, or just the start, goal first."""
+        states: list[Any] = []
+        budget = expansions_for(self.puzzle, max_states)
+        for start in self.puzzle.problem.starts:
+            found = self._solved(start, budget)
+            states += [start] if found is None else reversed(found.states)
+        return states
+
+    def _cover_near_goal(self, routes: list[Any], max_states: int) -> None:
+        problem, board = self.puzzle.problem, self.puzzle.goal_board
+        goals = [problem.goal] if problem.accepts is None else filter(problem.accepts, routes)
+        most = NEAR_STATES if board is None else NEAR_TILES // len(board.tiles)
+        self.survey.spread(goals, min(max_states, most, NEAR_STATES), backward=True)
+        self._near = len(self.survey.states)
+
+    def _sample(self, drawn: st.SearchStrategy[list[Any]], examples: int, random_seed: int) -> None:
+        phases = (Phase.generate, Phase.target, Phase.shrink)
+
+        @seed(random_seed)
+        @settings(quiet_settings(), max_examples=examples, phases=phases)
+        @given(drawn)
+        def probe(walk: list[Any]) -> None:
+            self._add(walk)
+            if (state := walk[-1]) not in self._outcomes:
+                self._outcomes[state] = self._measure(state)
+            margin, overestimates = self._outcomes[state]
+            if overestimates:
+                raise _OverestimateError
+            # Margins are small near the goal whatever the heuristic, and nothing is new there.
+            if isfinite(margin) and self.survey.number(state) >= self._near:
+                target(-margin)
+
+        with suppress(_OverestimateError):
+            probe()
+
+    def _walks(self, origins: list[Any]) -> st.SearchStrategy[list[Any]]:
+        problem = self.puzzle.problem
+        if (board := self.puzzle.goal_board) is not None:
+            return quickly_solved(board).map(lambda drawn: [drawn])
+        onward = walks(st.sampled_from(origins), problem.successors, LONGEST_WALK)
+        if problem.predecessors is None or problem.accepts is not None:
+            return onward
+        return walks(st.just(problem.goal), problem.predecessors, LONGEST_WALK) | onward
+
+    def _measure(self, state: Any) -> tuple[float, bool]:
+        """Return distance minus h, and whether h overestimates anywhere on an optimal route."""
+        found = self._solved(state, self.max_nodes)
+        if found is None:
+            return inf, False
+        route = list(found.states)
+        self._add(route)
+        distances = distances_along(self.puzzle, found)
+        h = self.subject.estimates_in_python(route)
+        return float(distances[0] - h[0]), bool(exceeds(h, distances, self.tolerance).any())
+
+    def _solved(self, state: Any, max_nodes: int) -> Solution[Any, Any] | None:
+        try:
+            return optimal_solution(self.puzzle, state, max_nodes)
+        except LimitReached:
+            self.unsolved += 1
+            return None
+
+    def _add(self, states: list[Any]) -> None:
+        for state in states:
+            if state not in self._expanded:
+                self._expanded.add(state)
+                self.survey.expand(state, backward=True)

@@ -1,0 +1,158 @@
+"""`check_state`: the promises that a custom puzzle makes to the engine."""
+
+from collections import deque
+from collections.abc import Callable, Iterable
+from numbers import Integral
+from typing import Any, NoReturn
+
+from attrs import Factory, define, frozen
+
+from nsearch.engine.faults import diagnose, raised_by_engine, require_hashable
+from nsearch.engine.kit import never
+from nsearch.engine.problem import Problem
+from nsearch.options import checked
+from nsearch.posing import define_problem
+from nsearch.protocols import Successors
+from nsearch.testing.puzzle import require_count
+
+COMPARED_IN_PAIRS = 300  # Equal states with unequal hashes can be found in no quicker way.
+
+
+@frozen
+class Coverage:
+    """How many states passed, and whether they are all that the start can reach."""
+
+    states: int
+    exhaustive: bool
+
+
+def check_state(
+    start: Any,
+    *,
+    successors: Successors | None = None,
+    predecessors: Successors | None = None,
+    max_states: int = 2_000,
+) -> Coverage:
+    """Raise `AssertionError` for the first state, breadth first, that would mislead a search.
+
+    >>> check_state(0, successors=lambda n: [("next", (n + 1) % 5, 1)])
+    Coverage(states=5, exhaustive=True)
+    """
+    __tracebackhide__ = True
+    require_count("max_states", max_states, 1)
+    moves = checked({"successors": successors, "predecessors": predecessors})
+    if successors is not None or hasattr(start, "successors"):
+        _as_assertion(require_hashable, start)
+    inspector = Inspector(define_problem(start, never, moves))
+    for root in inspector.problem.starts:
+        inspector.meet(root)
+    passed = 0
+    while inspector.waiting and passed < max_states:
+        inspector.inspect(inspector.waiting.popleft())
+        passed += 1
+    return Coverage(passed, exhaustive=not inspector.waiting)
+
+
+@define
+class Inspector:
+    problem: Problem
+    waiting: deque[Any] = Factory(deque)
+    met: dict[Any, Any] = Factory(dict)  # Each state, to the first of its equals.
+    ranked: dict[int, Any] = Factory(dict)
+
+    def inspect(self, state: Any) -> None:
+        problem = self.problem
+        onward = _listed(state, problem.successors, "successors")
+        if problem.predecessors is not None:
+            back = _listed(state, problem.predecessors, "predecessors")
+            _check_mirrored(state, onward, problem.predecessors, "successors", "predecessors")
+            _check_mirrored(state, back, problem.successors, "predecessors", "successors")
+        if problem.ability("rank") and problem.ability("rank_count"):
+            self._check_rank(state)
+        for _, child, _ in onward:
+            self.meet(child)
+
+    def meet(self, state: Any) -> None:
+        if state in self.met:
+            self._check_twins(self.met[state], state)
+            return
+        if len(self.met) < COMPARED_IN_PAIRS:
+            for other in self.met:
+                if other == state:
+                    _fail_on_hashes(other, state)
+        self.met[state] = state
+        self.waiting.append(state)
+
+    def _check_twins(self, first: Any, second: Any) -> None:
+        """A search keeps one of two equal states, so they must be interchangeable."""
+        successors = self.problem.successors
+        if _outcomes(successors(first)) != _outcomes(successors(second)):
+            _fail(f"{first!r} and {second!r} are equal but have different successors")
+        if self.problem.ability("rank") and first.rank() != second.rank():
+            _fail(f"{first!r} and {second!r} are equal but have different ranks")
+
+    def _check_rank(self, state: Any) -> None:
+        rank, count = state.rank(), self.problem.ability("rank_count")()
+        if not (isinstance(rank, Integral) and 0 <= int(rank) < count):
+            _fail(f"{state!r} has rank {rank!r}, not a whole number from 0 to {count - 1}")
+        if (other := self.ranked.setdefault(int(rank), state)) is not state:
+            _fail(f"{other!r} and {state!r} both have rank {rank}")
+
+
+def _listed(state: Any, moves: Successors, name: str) -> list[Any]:
+    """Return a state's moves, having checked that they are well formed, harmless and repeatable."""
+    before = _fingerprint(state)
+    _as_assertion(diagnose, state, moves, None)
+    if _fingerprint(state) != before:
+        _fail(f"listing the {name} of {before[0]} changed it, to {state!r}")
+    first = [(tuple(triple), _fingerprint(triple[1])) for triple in moves(state)]
+    for (move, child, _), when_yielded in first:
+        if _fingerprint(child) != when_yielded:
+            _fail(f"move {move!r} of {state!r} gave {when_yielded[0]}, which then changed")
+    listed, again = [triple for triple, _ in first], list(map(tuple, moves(state)))
+    if listed != again:
+        _fail(
+            f"the {name} of {state!r} are not repeatable, or states lack `__eq__`: "
+            f"first {listed!r}, then {again!r}"
+        )
+    for (_, child, _), (_, twin, _) in zip(listed, again, strict=True):
+        if hash(child) != hash(twin):
+            _fail_on_hashes(child, twin)
+    return listed
+
+
+def _check_mirrored(
+    state: Any, listed: list[Any], opposite: Successors, name: str, opposite_name: str
+) -> None:
+    for move, neighbour, cost in listed:
+        if (move, state, cost) not in map(tuple, opposite(neighbour)):
+            _fail(
+                f"the {name} of {state!r} include {(move, neighbour, cost)!r}, but the "
+                f"{opposite_name} of {neighbour!r} lack {(move, state, cost)!r}"
+            )
+
+
+def _outcomes(triples: Iterable[Any]) -> set[tuple[Any, float]]:
+    return {(child, cost) for _, child, cost in triples}
+
+
+def _fingerprint(state: Any) -> tuple[str, int]:
+    return repr(state), hash(state)
+
+
+def _as_assertion(check: Callable[..., None], *arguments: Any) -> None:
+    """Run one of the engine's own checks. An error in the user's code passes through."""
+    try:
+        check(*arguments)
+    except (TypeError, ValueError) as error:
+        if raised_by_engine(error):
+            raise AssertionError(str(error)) from None
+        raise
+
+
+def _fail_on_hashes(one: Any, other: Any) -> NoReturn:
+    _fail(f"{one!r} and {other!r} are equal but have different hashes")
+
+
+def _fail(message: str) -> NoReturn:
+    raise AssertionError(message)
