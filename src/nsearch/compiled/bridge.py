@@ -24,6 +24,7 @@ from nsearch.engine.problem import MISSING
 from nsearch.engine.request import Request
 
 NOWHERE = 0  # The address of a function that was not given.
+NO_ESTIMATOR = Called(NOWHERE)
 SAMPLE_SIZE = 500
 FIRST_BRANCHING = 64
 MOST_BRANCHING = 1 << 22
@@ -73,7 +74,7 @@ class SourcePacking:
     refuse: Refuse
     expanders: tuple[int, ...] = ()
     tester: int = NOWHERE
-    estimator: Any = Called(NOWHERE)
+    estimator: Any = NO_ESTIMATOR
 
     real_costs = True  # Whole costs too are added as floats, so that they share a compiled loop.
     highest_f = inf

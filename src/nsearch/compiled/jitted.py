@@ -70,10 +70,9 @@ def offer(request: Request) -> FastPath | None:
     )
     if not any(map(is_jitted, source.functions())):
         return None
+    reason = obstacle(request) or plain_function_among(source.functions())
     if problem.own_moves:
         reason = "the states are Python objects; pass integers or tuples, and successors="
-    else:
-        reason = obstacle(request) or plain_function_among(source.functions())
     if reason:
         warn_interpreted(reason)
         return None

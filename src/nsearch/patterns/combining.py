@@ -34,7 +34,8 @@ class Maximum:
 
     def __call__(self, state: Any) -> float:
         tiles = state.tiles if isinstance(state, Board) else state
-        return reduce(_larger, [h(tiles if is_jitted(h) else state) for h in self.heuristics])
+        estimates: list[float] = [h(tiles if is_jitted(h) else state) for h in self.heuristics]
+        return reduce(_larger, estimates)
 
     @property
     def admissible_for(self) -> Any:

@@ -55,7 +55,7 @@ class Hanoi:
             raise ValueError(f"there must be at least one peg, not {pegs}")
         if places and not 0 <= min(places) <= max(places) < pegs:
             raise ValueError(f"each disc must be on a peg from 0 to {pegs - 1}: {places}")
-        self.__attrs_init__(places, index(pegs))  # type: ignore[attr-defined]
+        self.__attrs_init__(places, index(pegs))
 
     def successors(self) -> Iterator[tuple[Lift, "Hanoi", int]]:
         for move, places, cost in lifts_among(self.pegs)(self.discs):
@@ -87,5 +87,5 @@ class Hanoi:
     def with_discs(self, discs: Places) -> "Hanoi":
         """Return towers with these pegs, without checking the discs."""
         towers = object.__new__(Hanoi)
-        towers.__attrs_init__(discs, self.pegs)  # type: ignore[attr-defined]
+        towers.__attrs_init__(discs, self.pegs)
         return towers

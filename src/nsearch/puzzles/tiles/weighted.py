@@ -40,7 +40,7 @@ class WeightedBoard:
         if not callable(price):
             raise TypeError(f"cost must be a function of a tile or a mapping, not {cost!r}")
         costs = (_checked(tile, price(tile)) for tile in range(1, len(board.tiles)))
-        self.__attrs_init__(board, (0, *costs))  # type: ignore[attr-defined]
+        self.__attrs_init__(board, (0, *costs))
 
     @property
     def default_algorithm(self) -> str:
@@ -96,7 +96,7 @@ class WeightedBoard:
 
     def with_board(self, board: Board) -> "WeightedBoard":
         weighted = object.__new__(WeightedBoard)
-        weighted.__attrs_init__(board, self.costs)  # type: ignore[attr-defined]
+        weighted.__attrs_init__(board, self.costs)
         return weighted
 
     def __hash__(self) -> int:

@@ -1,0 +1,1 @@
+"""Pattern databases that are derived from the declaration of a permutation puzzle."""

@@ -1,0 +1,1 @@
+"""Puzzles that are declared as permutations, and all that follows from the declaration."""

@@ -1,0 +1,37 @@
+"""The heuristic that every permutation puzzle gets. It is admissible and consistent."""
+
+from math import inf
+from typing import Any
+
+from attrs import define, field
+
+from nsearch.meter import Meter
+from nsearch.patterns.permutations.database import Database
+from nsearch.puzzles.permutations.frame import Frame
+from nsearch.puzzles.permutations.puzzle import Arrangement
+
+
+@define(eq=False)
+class PatternHeuristic:
+    admissible_for: Arrangement
+    frame: Frame = field(init=False, repr=False)
+    database: Database = field(init=False, repr=False)
+
+    def __attrs_post_init__(self) -> None:
+        goal = self.admissible_for
+        self.frame = goal.frame
+        self.database = Database.of(self.frame.group, self.frame.kinds, goal.puzzle.memory)
+
+    def __call__(self, state: Arrangement) -> float:
+        if not self.database.is_loaded:
+            with Meter() as meter:
+                self.load_tables(meter)
+        if self.frame.why_unreachable(state.looks):
+            return inf  # The tables have no place for it.
+        return self.database.estimate(self.frame.locate(state.looks))
+
+    def load_tables(self, meter: Meter) -> None:
+        self.database.load(meter)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (self.admissible_for,)

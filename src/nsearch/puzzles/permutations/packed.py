@@ -1,0 +1,189 @@
+"""Arrangements as machine words, for the engine's compiled loop.
+
+A state is the cell of each piece, a byte apiece, and then a tag. Pieces whose places follow from
+the others' are left out, unless a table needs them. Under IDA* the tag holds the state of the
+pruning automaton, and above that the depth; otherwise it is 0.
+"""
+
+import struct
+from collections.abc import Callable
+from functools import lru_cache
+from math import inf
+from typing import Any
+
+import numpy as np
+from attrs import define, frozen
+
+from nsearch.compiled.columns import Column, tuple_of, with_columns
+from nsearch.compiled.kit import PackedKit
+from nsearch.engine.plan import DEEPENING, Plan
+from nsearch.patterns.permutations.choosing import whole_pattern
+from nsearch.patterns.permutations.database import Database
+from nsearch.patterns.permutations.lookup import UNSEEN, NoTable
+from nsearch.patterns.permutations.ranking import Mover
+from nsearch.puzzles.permutations.frame import Frame, Kinds
+from nsearch.puzzles.permutations.group import Group
+from nsearch.puzzles.permutations.pruning import PRUNED
+from nsearch.puzzles.permutations.puzzle import Arrangement
+
+WORD_BYTES = 8
+ONE_DEEPER = 1 << 16
+
+
+@frozen
+class Spread:
+    """The same memory seen twice, so that writing a state lays out its cells."""
+
+    state: Column
+    cells: Column
+
+    @classmethod
+    def of(cls, state_type: np.dtype[Any], spare: int = 0) -> "Spread":
+        memory = np.zeros(state_type.itemsize + spare, "u1")
+        return cls(Column(memory[: state_type.itemsize].view(state_type)), Column(memory))
+
+
+@define
+class PackedArrangements:
+    """The `Space` of packed arrangements."""
+
+    mover: Any
+    automaton: Column
+    depth_step: int
+    tables: Any
+    goal: Any
+    endless: bool
+    row: Spread
+    scratch: Column
+    children: Column
+    child_bytes: Column  # `children` again, by child and byte,
+    child_words: Column  # and by child and word.
+    bound: float = inf
+    slack: float = inf  # A child of the last state expanded is cut off by an estimate above this.
+
+    def successors(self, state: Any) -> Any:
+        self.row.state[0] = state
+        depth, history = divmod(state[-1], ONE_DEEPER)
+        self.slack = self.bound - depth - 1
+        deeper, count = depth * ONE_DEEPER + self.depth_step, 0
+        for move in range(self.mover.moves):
+            following = self.automaton[history, move]
+            if following != PRUNED:
+                first = (count * (len(state) + 2) + 1) * WORD_BYTES
+                cells = self.child_bytes[first : first + self.mover.length]
+                self.mover.apply(move, self.row.cells, cells)
+                self.child_words[count, len(state)] = deeper + following
+                count += 1
+        return self.children[:count]
+
+    def is_goal(self, state: Any) -> bool:
+        return state[:-1] == self.goal[:-1] and not self.endless
+
+    def estimate(self, state: Any) -> float:
+        self.row.state[0] = state
+        moves = self.tables.estimate(self.row.cells, self.scratch, self.slack)
+        return inf if moves == UNSEEN else float(moves)
+
+
+@frozen
+class Ranker:
+    pattern: Any
+    slots: Column  # Where each piece of the pattern is in a state.
+    row: Spread
+    cells: Column
+
+    def of(self, state: Any) -> Any:
+        self.row.state[0] = state
+        for place in range(len(self.slots)):
+            self.cells[place] = self.row.cells[self.slots[place]]
+        return self.pattern.rank(self.cells)
+
+
+@define
+class ArrangementPacking:
+    """Follows the `Packing` protocol."""
+
+    goal: Arrangement
+    frame: Frame
+    kept: Kinds
+    pieces: bytes
+    tables: Any
+    prunes: bool
+    words: int
+
+    real_costs = False
+    never_zero = False
+    highest_f = inf
+
+    @classmethod
+    def of(cls, goal: Arrangement, database: Database | None, plan: Plan) -> "ArrangementPacking":
+        frame = goal.frame
+        kept = database.kept if database else Database.fewest_kept(frame.group, frame.kinds)
+        pieces = bytes(piece for kind in kept for piece in kind)
+        tables = database.packed_tables if database else NoTable()
+        prunes = plan.frontier == DEEPENING and plan.visited is None
+        return cls(goal, frame, kept, pieces, tables, prunes, len(pieces) // WORD_BYTES + 2)
+
+    @property
+    def state_type(self) -> np.dtype[Any]:
+        return tuple_of(*["i8"] * self.words)
+
+    @property
+    def branching(self) -> int:
+        return len(self.frame.group.moves)
+
+    def pack(self, state: Arrangement) -> Any:
+        cells = self.pieces.translate(self.frame.locate(state.looks))
+        return struct.unpack(f"{self.words}q", cells.ljust(self.words * WORD_BYTES, b"\0"))
+
+    def unpack(self, packed: Any) -> Arrangement:
+        cells, group = struct.pack(f"{self.words}q", *packed)[: len(self.pieces)], self.frame.group
+        is_all = len(cells) == group.size
+        located = bytes.maketrans(self.pieces, cells) if is_all else group.chain.complete(cells)
+        return Arrangement(self.goal.puzzle, self.frame.looks(located))
+
+    def space(self, *, backward: bool, endless: bool) -> PackedArrangements:
+        group = self.frame.group
+        children = np.zeros((self.branching, 1 + self.words + 1), "i8")
+        children[:, -1] = 1  # The cost.
+        # Depths would hide cycles, and IDA* needs to see those if there may be no solution.
+        counts_depth = self.prunes and self.frame.is_distinct
+        return PackedArrangements(
+            _mover(group, self.kept, backward),
+            _automaton(group) if self.prunes else Column.zeros((1, self.branching), "i2"),
+            ONE_DEEPER * counts_depth,
+            self.tables,
+            self.pack(self.goal),
+            endless,
+            Spread.of(self.state_type, spare=group.size),
+            Column.zeros(group.size, "i8"),
+            Column(children.view(tuple_of("i8", self.state_type, "i8")).ravel()),
+            Column(children.view("u1").ravel()),
+            Column(children),
+        )
+
+    def ranker(self) -> Ranker:
+        pattern = whole_pattern(self.frame.group, self.frame.kinds)
+        assert pattern is not None
+        slots = Column(np.array([self.pieces.index(piece) for piece in pattern.pieces], "i8"))
+        cells = Column.zeros(len(slots), "i8")
+        return Ranker(with_columns(pattern.ranker), slots, Spread.of(self.state_type), cells)
+
+    def compile(self, kit: PackedKit, parts: tuple[Any, ...]) -> Callable[..., Any]:
+        loop = kit.compile_cached(parts)
+
+        def loop_with_bound(space: PackedArrangements, frontier: Any, *others: Any) -> Any:
+            space.bound = float(frontier.bound)
+            return loop(space, frontier, *others)
+
+        return loop_with_bound if self.prunes else loop
+
+
+@lru_cache(maxsize=32)
+def _mover(group: Group, kept: Kinds, backward: bool) -> Any:
+    return with_columns(Mover.of(group, kept, backward))
+
+
+@lru_cache(maxsize=32)
+def _automaton(group: Group) -> Column:
+    return Column(np.array(group.automaton, "i2"))
