@@ -1,7 +1,8 @@
 """`solve_many`: a stream of problems, spread over threads or an executor."""
 
 from collections import deque
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Hashable, Iterable, Iterator, Mapping
+from copy import deepcopy
 from itertools import islice
 from threading import Event
 from time import perf_counter
@@ -17,12 +18,13 @@ from nsearch.options import Options, checked
 from nsearch.protocols import Successors
 from nsearch.results import Solution
 from nsearch.solving import solve_checked
-from nsearch.workers import count_threads, result_of, thread_pool
+from nsearch.workers import count_threads, result_of, submit, thread_pool
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor, Future
 
 Result: TypeAlias = Solution[Any, Any] | Exception
+_Batch: TypeAlias = tuple[list[Result], float, Exception | None]  # With seconds, and what ended it.
 
 WORTH_A_THREAD = 100e-6  # Seconds; quicker searches spend their time holding the GIL.
 CHUNKS_PER_WORKER = 8  # How far the workers may run ahead of the reader.
@@ -57,7 +59,7 @@ def _stream(
 ) -> Iterator[Result]:
     threads = count_threads(options)
     each = {**options, "threads": 1}
-    if executor := each.pop("executor", None):
+    if (executor := each.pop("executor", None)) is not None:
         yield from _spread(executor, threads, starts, goal, algorithm, each, None)
         return
     for start in starts:
@@ -72,28 +74,47 @@ def _stream(
 def _spread(
     executor: "Executor", workers: int, starts: Iterator[Any], *job: Any
 ) -> Iterator[Result]:
-    pending: deque[Future[tuple[list[Result], float]]] = deque()
-    size = 1
+    pending: deque[Future[_Batch]] = deque()
+    broken: list[Exception] = []
+    starts, size = _read_ahead(starts, broken), 1
     try:
         while True:
             while len(pending) < CHUNKS_PER_WORKER * workers and (
                 chunk := list(islice(starts, size))
             ):
-                pending.append(executor.submit(_attempt_all, chunk, *job))
+                pending.append(submit(executor, _attempt_all, chunk, *job))
             if not pending:
-                return
-            results, seconds = result_of(pending[0])
+                break
+            results, seconds, error = result_of(pending[0])
             pending.popleft()
             size = min(LARGEST_CHUNK, next_slice(len(results), 4 * seconds))
             yield from results
+            if error is not None:
+                raise error
     finally:
         for future in pending:
             future.cancel()
+    if broken:
+        raise broken[0]
 
 
-def _attempt_all(starts: list[Any], *job: Any) -> tuple[list[Result], float]:
-    began = perf_counter()
-    return [_attempt(start, *job) for start in starts], perf_counter() - began
+def _read_ahead(starts: Iterator[Any], broken: list[Exception]) -> Iterator[Any]:
+    """Hide that starts are read early: keep an error for its turn, and copy what may change."""
+    try:
+        for start in starts:
+            yield start if isinstance(start, Hashable) else deepcopy(start)
+    except Exception as error:
+        broken.append(error)
+
+
+def _attempt_all(starts: list[Any], *job: Any) -> _Batch:
+    began, results = perf_counter(), []
+    try:
+        for start in starts:
+            results.append(_attempt(start, *job))
+    except Exception as error:
+        return results, 0, error
+    return results, perf_counter() - began, None
 
 
 def _attempt(

@@ -23,6 +23,10 @@ class Outgrown(Exception):
     """The interpreted search has taken longer than compiling it would."""
 
 
+class NoRoomToCompile(LimitReached):
+    """The compiler does not fit in memory, though an interpreted search may."""
+
+
 @define
 class Meter:
     max_nodes: float = inf
@@ -90,6 +94,11 @@ class Meter:
     def can_hold(self, size: int) -> bool:
         return size <= min(self.max_memory, available_memory() - MEMORY_MARGIN)
 
+    def require_memory(self, size: int, purpose: str) -> None:
+        """Raise unless the machine has room for something that `max_memory` does not count."""
+        if size > (free := available_memory()):
+            raise self.stop(shortage(size, free, purpose))
+
     def discount_memory(self) -> None:
         """Leave what has been loaded so far, such as numba, out of the search's account."""
         if self._memory_at_first is not None:
@@ -145,6 +154,10 @@ class Meter:
             activity = f"searching: bound {float(self.lower_bound()):g}, {rate} nodes/s"
         self._display.set_description_str(f"{activity}, {seconds:.0f} s", refresh=False)
         self._display.update(0)
+
+
+def shortage(size: int, free: int, purpose: str) -> str:
+    return f"lacked memory {purpose} ({format_bytes(size)} needed, {format_bytes(free)} free)"
 
 
 def _someone_is_watching() -> bool:

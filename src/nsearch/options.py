@@ -50,6 +50,8 @@ def checked(options: Mapping[str, Any]) -> dict[str, Any]:
             raise TypeError(f"{name} must be a function, not {value!r}")
         if name == "heuristic" and not (callable(value) or isinstance(value, str)):
             raise TypeError(f"heuristic must be a name or a function h(state), not {value!r}")
+        if name == "executor" and hasattr(value, "get_executor"):
+            value = value.get_executor()  # A Dask client, whose own futures are of another kind.
         if name == "executor" and not hasattr(value, "submit"):
             raise TypeError(f"executor must be a concurrent.futures.Executor, not {value!r}")
         if name in LEAST_REAL:

@@ -2,8 +2,6 @@
 
 from nsearch.compiled.loading import import_compiler
 from nsearch.engine.request import mark_loaded
-from nsearch.errors import LimitReached
-from nsearch.memory import available_memory, format_bytes
 from nsearch.meter import Meter
 from nsearch.puzzles.tiles.board import Board
 from nsearch.puzzles.tiles.geometry import Shape
@@ -27,10 +25,7 @@ def prepare(goal: object = None, *, shape: Shape | None = None) -> None:
 
         funds = account(board, PATTERNS)
         setup = funds.better or funds.setup
-        if not meter.can_hold(needed := memory_needed(setup)):
-            free = format_bytes(available_memory())
-            message = f"these tables need {format_bytes(needed)} of memory, and {free} is free"
-            raise LimitReached(message, meter.stats(), 0)
+        meter.require_memory(memory_needed(setup, meter), "for these tables")
+        funds.upgrade(meter)
         explore(setup, board.tiles, None, 0, 0, 0, meter=meter)
-        funds.upgrade()
         mark_loaded(sweep_key(board, PATTERNS))

@@ -2,8 +2,9 @@
 
 import os
 import signal
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import contextmanager, suppress
+from functools import partial
 from threading import Event, current_thread, main_thread
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -31,22 +32,48 @@ def count_threads(options: Mapping[str, Any]) -> int:
 @contextmanager
 def thread_pool(threads: int) -> Iterator[tuple["Executor", Event]]:
     """Yield a pool, and an event that tells its tasks when the block has ended."""
-    from concurrent.futures import ThreadPoolExecutor
+    from nsearch.pool import Pool
 
-    pool, ended = ThreadPoolExecutor(threads, "nsearch"), Event()
+    pool = Pool(threads)
     try:
-        yield pool, ended
+        yield pool, pool.ended
     finally:
-        ended.set()
-        pool.shutdown(cancel_futures=True)
+        with uninterrupted():
+            pool.shutdown()
+
+
+def submit(executor: "Executor", function: Callable[..., T], *arguments: Any) -> "Future[T]":
+    """Run a task that an executor can neither look into nor take for another.
+
+    Dask rewrites the containers among a task's arguments. It also merges equal tasks, so that
+    one search, in cancelling its own, would cancel those of another.
+    """
+    return executor.submit(_run, _Task(partial(function, *arguments)))
+
+
+class _Task:
+    def __init__(self, call: Callable[[], Any]) -> None:
+        self.call, self.token = call, os.urandom(16)
+
+    def __dask_tokenize__(self) -> bytes:
+        return self.token
+
+
+def _run(task: _Task) -> Any:
+    return task.call()
+
+
+def first_done(futures: Collection["Future[T]"]) -> set["Future[T]"]:
+    """Wait for a short spell, since on some systems an endless wait is deaf to Ctrl-C."""
+    from concurrent.futures import FIRST_COMPLETED, wait
+
+    with uninterrupted():  # `wait` would leave the futures locked, and their threads stuck.
+        return wait(futures, SLICE_SECONDS, FIRST_COMPLETED).done
 
 
 def result_of(future: "Future[T]") -> T:
-    """Wait in short spells, since on some systems an endless wait is deaf to Ctrl-C."""
-    from concurrent.futures import wait
-
     while not future.done():
-        wait([future], SLICE_SECONDS)
+        first_done([future])
     return future.result()
 
 

@@ -5,20 +5,33 @@ from importlib import import_module
 from sys import modules
 from typing import Any
 
-from nsearch.meter import Meter
+from nsearch.memory import available_address_space, available_memory
+from nsearch.meter import Meter, NoRoomToCompile, shortage
 from nsearch.workers import uninterrupted
 
 STEPS = ("numpy", "llvmlite.binding", "numba", "nsearch.compiled.kernels")
+IMPORT_BYTES = 160 << 20
+IMPORT_ADDRESS_SPACE = 512 << 20
 
 
 def import_compiler(meter: Meter) -> None:
     """Import in steps, each short enough for limits and Ctrl-C to be heard between them."""
+    if "numba" not in modules:
+        require_room(IMPORT_BYTES, available_memory(), meter)
+        require_room(IMPORT_ADDRESS_SPACE, available_address_space(), meter)
     for module in STEPS:
         if module not in modules:
             meter.check("loading the compiler")
         with uninterrupted():
             import_module(module)
     meter.discount_memory()
+
+
+def require_room(size: int, free: int, meter: Meter) -> None:
+    """LLVM aborts the process when memory runs out, so ask first."""
+    if size > free:
+        stop = meter.stop(shortage(size, free, "for the compiler"))
+        raise NoRoomToCompile(str(stop), stop.stats, stop.lower_bound)
 
 
 def load(meter: Meter, *calls: tuple[Any, ...]) -> list[Callable[..., Any]]:

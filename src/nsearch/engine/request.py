@@ -13,7 +13,7 @@ from nsearch.engine.kit import Kit
 from nsearch.engine.plan import Plan
 from nsearch.engine.problem import Problem
 from nsearch.engine.strategies import STRATEGIES
-from nsearch.meter import Meter, Outgrown
+from nsearch.meter import Meter, NoRoomToCompile, Outgrown
 from nsearch.protocols import Heuristic, Successors
 from nsearch.results import Guarantee, Solution
 
@@ -75,7 +75,11 @@ def answer(request: Request, fast: FastPath | None) -> Solution[Any, Any]:
     if worth_interpreting(fast):
         with patience(fast, request.meter):
             return request.solve_with(request.interpreted_kit())
-    return fast.solve()
+    try:
+        return fast.solve()
+    except NoRoomToCompile:
+        request.meter.start_over()
+    return request.solve_with(request.interpreted_kit())
 
 
 def worth_interpreting(fast: FastPath) -> bool:

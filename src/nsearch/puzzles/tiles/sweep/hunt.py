@@ -7,7 +7,7 @@ who ran what.
 """
 
 from collections.abc import Iterator, Mapping
-from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
+from concurrent.futures import Executor, Future
 from contextlib import contextmanager
 from heapq import heappop, heappush
 from math import inf
@@ -16,13 +16,13 @@ from typing import Any, TypeAlias
 import numpy as np
 from attrs import Factory, define
 
-from nsearch.meter import SLICE_SECONDS, Meter
+from nsearch.meter import Meter
 from nsearch.puzzles.tiles.board import Board
 from nsearch.puzzles.tiles.geometry import steps_between
 from nsearch.puzzles.tiles.sweep.explorer import Outcome, explore
 from nsearch.puzzles.tiles.sweep.loop import deepest_bound, node_type
 from nsearch.puzzles.tiles.sweep.setups import Account, Setup, account
-from nsearch.workers import count_threads, thread_pool
+from nsearch.workers import count_threads, first_done, submit, thread_pool
 
 Label: TypeAlias = tuple[int, ...]
 
@@ -134,12 +134,11 @@ class Hunt:
                 future = Future[Outcome]()
                 future.set_result(explore(*piece))
             else:
-                future = self.executor.submit(explore, *piece)
+                future = submit(self.executor, explore, *piece)
             self.running[future] = label
 
     def _collect(self) -> None:
-        done, _ = wait(self.running, SLICE_SECONDS, FIRST_COMPLETED)
-        for future in done:
+        for future in first_done(self.running):
             label, outcome = self.running.pop(future), future.result()
             _count(outcome, self.meter)
             self.funds.spend(outcome.expanded * SECONDS_PER_EXPANSION, self.meter)

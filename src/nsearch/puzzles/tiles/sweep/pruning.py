@@ -5,6 +5,7 @@ in move order. One that ends on a board already seen is forbidden, wherever it o
 shortest solution contains no such route, so it is never pruned.
 """
 
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -27,8 +28,11 @@ def automaton(shape: Shape, length: int, meter: Meter) -> NDArray[Any]:
     def build() -> Arrays:
         return {"states": _Routes(shape, length, meter).states().view("u1")}
 
-    name = f"pruning-{shape[0]}x{shape[1]}-to-{length}"
-    return load_or_build(name, build, meter)["states"].view(STATE)
+    return load_or_build(automaton_name(shape, length), build, meter)["states"].view(STATE)
+
+
+def automaton_name(shape: Shape, length: int) -> str:
+    return f"pruning-{shape[0]}x{shape[1]}-to-{length}"
 
 
 def destinations(shape: Shape) -> NDArray[np.int64]:
@@ -40,6 +44,7 @@ class _Routes:
     """The allowed routes, numbered by length and then in move order. Route n < cells is empty."""
 
     def __init__(self, shape: Shape, length: int, meter: Meter) -> None:
+        self.check = partial(meter.check, "building tables")
         self.destinations = destinations(shape)
         cells = len(self.destinations)
         self.salts = np.random.default_rng(0).integers(1 << 62, size=(cells + 1, cells))
@@ -50,7 +55,7 @@ class _Routes:
         self.begins_forbidden = np.ones(cells, bool)
         self.starts = [0, cells]  # Where each length starts.
         for _ in range(length):
-            meter.check("building tables")
+            self.check()
             self._extend()
 
     def _extend(self) -> None:
@@ -64,11 +69,13 @@ class _Routes:
         boards, rows = self.boards[parent], np.arange(len(parent))
         hole, tile = boards[rows, was], boards[rows, blank]
         boards[rows, was], boards[rows, blank] = tile, hole
+        self.check()
         salts = self.salts
         hashes = self.hashes[parent] ^ salts[was, hole] ^ salts[blank, tile]
         hashes ^= salts[was, tile] ^ salts[blank, hole] ^ salts[-1, was] ^ salts[-1, blank]
 
         new = self._first_of_their_kind(hashes, boards, blank)
+        self.check()
         self.begins_forbidden[parent[~new]] = True
         self.child[parent[new], move[new]] = end + np.arange(new.sum())
         self.starts.append(end + int(new.sum()))
@@ -86,12 +93,15 @@ class _Routes:
         """Equal hashes only suggest a twin; the boards themselves decide."""
         known = len(self.hashes)
         every = np.concatenate([self.hashes, hashes])
+        self.check()
         by_hash = np.argsort(every)
+        self.check()
         runs = np.flatnonzero(np.diff(every[by_hash], prepend=-1))
         earliest = np.empty_like(by_hash)
         earliest[by_hash] = np.repeat(
             np.minimum.reduceat(by_hash, runs), np.diff(runs, append=len(every))
         )
+        self.check()
         new = earliest[known:] == np.arange(known, len(every))
         twins = earliest[known:][~new]
         same = (np.concatenate([self.boards, boards])[twins] == boards[~new]).all(axis=1)
@@ -105,6 +115,7 @@ class _Routes:
     def states(self) -> NDArray[Any]:
         """A state is the longest ending of the moves so far that begins a forbidden route."""
         levels = [np.arange(a, b) for a, b in zip(self.starts[1:], self.starts[2:], strict=False)]
+        self.check()
         is_state = self.begins_forbidden
         for level in reversed(levels):
             is_state[self.parent[level[is_state[level]]]] = True
