@@ -5,6 +5,7 @@ from typing import Any
 from attrs import Factory, define
 from numpy.typing import DTypeLike
 
+from nsearch.compiled.bits import prefetch
 from nsearch.compiled.columns import Column, tuple_of
 from nsearch.compiled.containers import LINK, Vector
 from nsearch.protocols import Node
@@ -122,6 +123,15 @@ class PackedBuckets:
         node, self.tops[self.lowest] = self.pool.take(self.tops[self.lowest])
         self.size -= 1
         return node  # type: ignore[no-any-return]
+
+    def upcoming(self, otherwise: Any) -> Any:
+        """Return the next state in the current bucket, and start fetching the one after it."""
+        place = self.tops[self.lowest]
+        if place == NONE:
+            return otherwise
+        node, link = self.pool.entries[place - 1]
+        prefetch(self.pool.entries.items, max(link, 1) - 1)
+        return node[0]
 
     def __len__(self) -> int:
         return self.size

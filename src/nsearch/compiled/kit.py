@@ -10,6 +10,7 @@ from nsearch.compiled.columns import Column, tuple_of
 from nsearch.compiled.containers import LINK, Queue, Vector
 from nsearch.compiled.heaps import COST_LIMIT, PackedBuckets, PackedHeap, Pool
 from nsearch.compiled.loading import load
+from nsearch.compiled.prefetching import with_prefetching
 from nsearch.compiled.tables import PackedCantor, PackedChain, ProbedTable
 from nsearch.engine.assembly import can_retrace
 from nsearch.engine.best_first import best_first
@@ -133,9 +134,10 @@ class PackedKit(Kit):
 
     def make_room(self, parts: tuple[Any, ...], budget: int) -> int:
         if self._loop is None:
-            self._loop = self.packing.compile(self, parts)
+            self._loop = self.packing.compile(self, with_prefetching(parts, self.small_costs))
             self.meter.compiled = True
-        room = 4 * budget
+        # Room that a search never fills still costs time and memory to clear.
+        room = max(len(self.problem.starts), min(4 * budget, 4096 + self.meter.generated // 8))
         for part in self._growing:
             # The last node of a slice may overshoot, and a stack takes its children a slice late.
             while part.reserve(room + 2 * self.packing.branching):
@@ -145,7 +147,7 @@ class PackedKit(Kit):
     def run(self, parts: tuple[Any, ...], budget: int) -> Node | None:
         room = self.make_room(parts, budget)
         assert self._loop is not None
-        return self._loop(*parts, budget, room)
+        return self._loop(*with_prefetching(parts, self.small_costs), budget, room)
 
     def compile_cached(self, parts: tuple[Any, ...]) -> Callable[..., Any]:
         """Compile the loop for nsearch's own parts, with what grows its tables."""

@@ -57,9 +57,12 @@ class PartType(types.Type):
         return short_name(self), ()
 
 
+_span_type = cache(SpanType)
+
+
 def type_of(value: Any) -> Any:
     if isinstance(value, Column):
-        return SpanType(value.array.dtype, isinstance(value, Records))
+        return _span_type(value.array.dtype, isinstance(value, Records))
     if not attrs.has(type(value)):
         return typeof(value)
     fields = {

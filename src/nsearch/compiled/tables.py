@@ -9,13 +9,14 @@ from typing import Any
 from attrs import define
 from numpy.typing import DTypeLike
 
-from nsearch.compiled.bits import fingerprint
+from nsearch.compiled.bits import fingerprint, prefetch
 from nsearch.compiled.columns import Column, tuple_of
 from nsearch.compiled.containers import LINK, MOST_ITEMS, Vector
 from nsearch.visited import CantorSet, HashChain
 from nsearch.visited.hash_chain import prime_from
 
 VACANT = 0
+PROBES = 7  # Slots in a cache line.
 SMALL = 1 << 20  # Slots. Up to here a table is kept sparse, for speed; past it, full.
 
 
@@ -39,8 +40,8 @@ class ProbedTable:
 
     def reserve(self, extra: int) -> bool:
         needed, capacity = self.size + extra, len(self.slots)
-        if self.unmoved == 0 and needed >= capacity * (0.4 if capacity < SMALL else 0.8):
-            capacity = max(min(8 * needed, SMALL), int(1.75 * needed))
+        if self.unmoved == 0 and needed >= capacity * (0.5 if capacity < SMALL else 0.8):
+            capacity = max(min(6 * needed, SMALL), int(1.75 * needed))
             if capacity > MOST_ITEMS:
                 raise MemoryError
             self.old, self.slots = self.slots, Column.zeros(capacity, self.slots.array.dtype)
@@ -56,9 +57,17 @@ class ProbedTable:
             if entry[0] != VACANT:
                 self.slots[self.find(entry[0])] = entry
 
+    def home(self, state: int) -> int:
+        return fingerprint(state) * len(self.slots) >> 32
+
+    def expect(self, state: int) -> None:
+        home = self.home(state)
+        prefetch(self.slots, home)
+        prefetch(self.slots, min(home + PROBES, len(self.slots) - 1))
+
     def find(self, state: int) -> int:
         slots = self.slots
-        place = fingerprint(state) * len(slots) >> 32
+        place = self.home(state)
         while (slots[place][0] != state) & (slots[place][0] != VACANT):
             place = place + 1 if place + 1 < len(slots) else 0
         return place
@@ -108,6 +117,9 @@ class PackedChain(HashChain):
 
     def chain_of(self, state: Any) -> int:
         return fingerprint(state) % len(self.heads)
+
+    def expect(self, state: Any) -> None:
+        prefetch(self.heads, self.chain_of(state))
 
     def grow_if_crowded(self) -> None:
         """`reserve` has seen to it."""

@@ -71,6 +71,7 @@ def best_first(
     informed, count_moves = rules.informed, rules.count_moves
     reopen, avoid_cycles = rules.reopen, rules.avoid_cycles
     ceiling, cheapest_move = rules.ceiling, rules.cheapest_move
+    successors, is_goal, estimate = space.successors, space.is_goal, space.estimate
     expanded = generated = 0
     found = None
 
@@ -83,7 +84,7 @@ def best_first(
             known = visited.get(state)
             if known is not None and known < g:
                 continue
-        if space.is_goal(state):
+        if is_goal(state):
             found = node
             break
 
@@ -93,32 +94,41 @@ def best_first(
         if watcher is not None:
             watcher.expanded(state, g)
 
-        for move, child, cost in space.successors(state):
-            generated += 1
+        children = 0
+        for move, child, cost in successors(state):
+            children += 1
             if not cost >= cheapest_move:  # Negated, so that NaN enters too.
                 if not cost >= 0:
                     bad_cost(state, move, cost)
                 cheapest_move = cost
-            child_g = g + 1 if count_moves else g + cost
+            if count_moves:
+                cost = 1
 
-            wanted = not (avoid_cycles and trail.holds(child))
-            if visited is not None and wanted:
+            if avoid_cycles and trail.holds(child):
+                if watcher is not None:
+                    watcher.generated(move, child, g + cost, False)
+                continue
+            if visited is not None:
                 known = visited.get(child)
-                wanted = known is None or (reopen and child_g < known)
-            if wanted:
-                if visited is not None:
-                    visited[child] = child_g
-                h = space.estimate(child) if informed else 0
-                if not h >= 0:
-                    if h != h:
-                        bad_estimate(state, move, child)
-                    h = 0  # Else a goal could leave the frontier ahead of a cheaper route.
-                f = child_g + h
-                if f < ceiling:
-                    priority = f if order is None else order.priority(child_g, h)
-                    frontier.push(priority, (child, child_g, parent))
+                if known is not None and not (reopen and g + cost < known):
+                    if watcher is not None:
+                        watcher.generated(move, child, g + cost, False)
+                    continue
+            f = child_g = g + cost
+            if visited is not None:
+                visited[child] = child_g
+
+            h = estimate(child) if informed else 0
+            if h > 0:  # Below 0, a goal could leave the frontier ahead of a cheaper route.
+                f += h
+            elif h != h:
+                bad_estimate(state, move, child)
+            if f < ceiling:
+                priority = f if order is None else order.priority(child_g, max(h, 0))
+                frontier.push(priority, (child, child_g, parent))
             if watcher is not None:
-                watcher.generated(move, child, child_g, wanted)
+                watcher.generated(move, child, child_g, True)
+        generated += children
 
     rules.cheapest_move = cheapest_move
     rules.expanded += expanded

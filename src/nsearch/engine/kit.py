@@ -1,9 +1,9 @@
 """The containers that a search is built from: Python's own here, packed ones when compiled."""
 
+import gc
 from collections import deque
 from collections.abc import Sequence
-from functools import partial
-from operator import eq, methodcaller
+from operator import methodcaller
 from typing import Any
 
 from attrs import define, frozen
@@ -51,7 +51,7 @@ class Kit:
 
     def space(self, *, backward: bool, endless: bool) -> Any:
         problem = self.problem
-        is_goal = never if endless else problem.accepts or partial(eq, problem.goal)
+        is_goal = never if endless else problem.accepts or (problem.goal,).__contains__
         return Functions(problem.moves(backward=backward), is_goal, self.heuristic)
 
     def pack(self, state: Any) -> Any:
@@ -97,4 +97,12 @@ class Kit:
         return UNLIMITED
 
     def run(self, parts: tuple[Any, ...], budget: int) -> Node | None:
-        return best_first(*parts, budget, UNLIMITED)  # type: ignore[call-arg]
+        # Garbage is collected between slices instead: walking the new nodes every few hundred
+        # allocations costs a third of the time.
+        collecting = gc.isenabled()
+        try:
+            gc.disable()
+            return best_first(*parts, budget, UNLIMITED)  # type: ignore[call-arg]
+        finally:
+            if collecting:
+                gc.enable()

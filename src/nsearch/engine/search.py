@@ -66,12 +66,12 @@ class Search:
                 if node is None or self.kit.problem.is_goal(self.kit.unpack(node[0])):
                     return node
             budget = meter.allow(min(self._slice, until - rules.expanded))
-            began = perf_counter()
+            began, before = perf_counter(), rules.expanded
             found = self._run_slice(budget)
             if found is not None:
                 return found
             if budget == self._slice and len(self.frontier):
-                self._slice = next_slice(budget, perf_counter() - began)
+                self._slice = next_slice(rules.expanded - before, perf_counter() - began)
         return None
 
     def estimate(self, state: Any) -> float:

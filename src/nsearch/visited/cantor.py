@@ -30,9 +30,9 @@ def rank_from(items: Sequence[int], least: int) -> int:
     number = 0
     unused = (1 << len(items)) - (1 << least)
     for item in items:
-        if item >= least:
-            number = number * popcount(unused) + popcount(unused & ((1 << item) - 1))
-            unused ^= 1 << item
+        choices = popcount(unused) if item >= least else 1
+        number = number * choices + popcount(unused & ((1 << item) - 1))
+        unused &= ~(1 << item)
     return number
 
 

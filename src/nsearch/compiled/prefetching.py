@@ -1,0 +1,74 @@
+"""Wrappers that ask for a table's memory early. A large search spends its time waiting for it."""
+
+from typing import Any
+
+from attrs import frozen
+
+from nsearch.compiled.heaps import PackedBuckets
+from nsearch.frontiers import Fifo
+
+AHEAD = 8
+
+
+@frozen
+class Prefetching:
+    """A `Space` that warns a table of all of a node's children, so that they wait together."""
+
+    space: Any
+    table: Any
+
+    def successors(self, state: Any) -> Any:
+        children = self.space.successors(state)
+        for _, child, _ in children:
+            self.table.expect(child)
+        return children
+
+    def is_goal(self, state: Any) -> Any:
+        return self.space.is_goal(state)
+
+    def estimate(self, state: Any) -> Any:
+        return self.space.estimate(state)
+
+
+@frozen
+class Foresight:
+    """A frontier that has the same done for a node that will be expanded soon."""
+
+    frontier: Any
+    space: Prefetching
+
+    def push(self, priority: float, node: Any) -> None:
+        self.frontier.push(priority, node)
+
+    def pop(self) -> Any:
+        node = self.frontier.pop()
+        if node is not None:
+            state, _, _ = node
+            self.foresee(state)
+        return node
+
+    def foresee(self, popped: Any) -> None:
+        state = self.frontier.upcoming(popped)
+        self.space.table.expect(state)
+        self.space.successors(state)
+
+
+@frozen
+class QueueForesight(Foresight):
+    def foresee(self, popped: Any) -> None:
+        queue = self.frontier.nodes
+        if len(queue) > AHEAD:
+            self.space.successors(queue.items[queue.head + AHEAD][0])
+
+
+def with_prefetching(parts: tuple[Any, ...], cheap_successors: bool) -> tuple[Any, ...]:
+    """Wrap the loop's parts. Foresight lists each node's successors a second time."""
+    space, frontier, visited, *others = parts
+    if not hasattr(visited, "expect"):
+        return parts
+    warning = Prefetching(space, visited)
+    if cheap_successors and isinstance(frontier, Fifo):
+        return space, QueueForesight(frontier, warning), visited, *others
+    if cheap_successors and isinstance(frontier, PackedBuckets):
+        frontier = Foresight(frontier, warning)
+    return warning, frontier, visited, *others
