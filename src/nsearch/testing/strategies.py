@@ -19,6 +19,9 @@ from nsearch.testing.oracle import exact_distance, exact_distances
 from nsearch.testing.puzzle import require_count
 
 LONGEST_WALK = 40
+MIXING_MOVES = 25  # For each cell: a walk this long leaves a small board well shuffled.
+MOST_CELLS_WALKED = 16
+BYTE_VALUES = 256
 MOST_CELLS_LISTED = 9  # Up to here, listing every distance is quicker than loading the solver.
 
 
@@ -101,11 +104,15 @@ def walks(
 ) -> list[Any]:
     """Draw the states of a walk that never steps straight back."""
     route = [draw(origins)]
-    for _ in range(draw(st.integers(0, longest))):
+    length = draw(st.integers(0, longest))
+    # One string of bytes is quicker to draw than a number for each step, and shrinks further.
+    for turn in draw(st.binary(min_size=length, max_size=length)):
         onward = [state for _, state, _ in moves(route[-1]) if state not in route[-2:]]
         if not onward:
             break
-        route.append(onward[draw(st.integers(0, len(onward) - 1))])
+        if len(onward) > BYTE_VALUES:
+            turn = draw(st.integers(0, len(onward) - 1))
+        route.append(onward[turn % len(onward)])
     return route
 
 
@@ -118,8 +125,12 @@ def _solves_any(goal: Board) -> bool:
 
 
 def _solvable(goal: Board) -> st.SearchStrategy[Board]:
+    """Walk wherever a walk can go far enough, since only a walk shrinks by distance."""
+    cells = len(goal.tiles)
     if 1 in goal.shape:
-        return reachable_states(goal, max_moves=len(goal.tiles))
+        return reachable_states(goal, max_moves=cells)
+    if cells <= MOST_CELLS_WALKED:
+        return reachable_states(goal, max_moves=MIXING_MOVES * cells)
     return reachable_states(goal) | _shuffles(goal, solvable=True)
 
 

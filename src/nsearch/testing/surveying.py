@@ -56,7 +56,7 @@ class Survey:
 
     def spread(self, roots: Iterable[Any], limit: int, *, backward: bool) -> bool:
         """Expand breadth first until there are over `limit` states; tell whether it ended first."""
-        done = len(self.states)
+        done = 0
         for root in roots:
             self.number(root)
         while done < len(self.states) <= limit:
