@@ -138,9 +138,11 @@ class PackedKit(Kit):
             self.meter.compiled = True
         # Room that a search never fills still costs time and memory to clear.
         room = max(len(self.problem.starts), min(4 * budget, 4096 + self.meter.generated // 8))
+        # A beam may move all that is waiting into its next layer at once.
+        backlog = len(parts[1]) if self.plan.frontier == "beam" else 0
         for part in self._growing:
             # The last node of a slice may overshoot, and a stack takes its children a slice late.
-            while part.reserve(room + 2 * self.packing.branching):
+            while part.reserve(room + backlog + 2 * self.packing.branching):
                 self._settle(part)
         return room
 

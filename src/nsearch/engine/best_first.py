@@ -115,7 +115,7 @@ def best_first(
                         watcher.generated(move, child, g + cost, False)
                     continue
             f = child_g = g + cost
-            if visited is not None:
+            if visited is not None and (reopen or f < ceiling):  # An infinite cost is no way in.
                 visited[child] = child_g
 
             h = estimate(child) if informed else 0
