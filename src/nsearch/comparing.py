@@ -9,6 +9,7 @@ from attrs import frozen
 from nsearch.engine.problem import MISSING
 from nsearch.errors import SearchError
 from nsearch.many import Result, solve_many
+from nsearch.posing import AnyOf
 from nsearch.results import Solution, Stats
 
 DEFAULT_CONFIGURATIONS = ("a*", "ida*", "weighted-a*", "greedy")
@@ -76,7 +77,8 @@ def compare(
     A configuration is an algorithm's name, or a label mapped to options for `solve`. `shared`
     options go to all of them. An unsolvable start or a limit counts as not solved.
     """
-    starts = [starts] if isinstance(starts, str) or hasattr(starts, "successors") else list(starts)
+    just_one = isinstance(starts, str | AnyOf) or hasattr(starts, "successors")
+    starts = [starts] if just_one else list(starts)
     if not isinstance(configurations, Mapping):
         names = [configurations] if isinstance(configurations, str) else configurations
         configurations = {name: {"algorithm": name} for name in names or DEFAULT_CONFIGURATIONS}

@@ -63,7 +63,7 @@ def _cheapest_goals(search: Search) -> list[Any]:
         search.rules.ceiling = nextafter(float(best) * (1 + ROUNDING), inf)
     if not goals:
         raise exhausted(search)
-    return [state for state, cost in goals.items() if cost <= _with_rounding(best)]
+    return [state for state, cost in goals.items() if _at_most(cost, best)]
 
 
 def _cheapest_edges(search: Search, expanded: dict[Any, float]) -> dict[Any, list[Edge]]:
@@ -72,7 +72,7 @@ def _cheapest_edges(search: Search, expanded: dict[Any, float]) -> dict[Any, lis
     for state, g in expanded.items():
         search.kit.meter.check()
         for move, child, cost in search.kit.problem.successors(state):
-            if g + cost <= _with_rounding(search.cost_of(child)):
+            if _at_most(g + cost, search.cost_of(child)):
                 edges[child].append((move, state, cost))
     return edges
 
@@ -97,5 +97,6 @@ def _routes_to(
                 yield request.solution(states, moves[:-1], costs[:-1], 1, search.kit.heuristic)
 
 
-def _with_rounding(cost: float) -> float:
-    return cost * (1 + ROUNDING) if isinstance(cost, float) else cost
+def _at_most(cost: float, best: float) -> bool:
+    rounded = isinstance(cost, float) or isinstance(best, float)
+    return cost <= (best * (1 + ROUNDING) if rounded else best)

@@ -51,9 +51,10 @@ def layers(
     """
     given = refuse_except(checked({**options, "successors": successors}), ("visited",), "layers")
     request = pose(start, never, "bfs", given)
-    count = request.problem.ability("rank_count")
-    if count and len(request.problem.starts) == 1 and count() <= MOST_RANKS:
-        request.plan = evolve(request.plan, visited=given.get("visited", "cantor"))
+    if "visited" not in given and len(request.problem.starts) == 1:
+        count = request.problem.ability("rank_count")
+        if count and count() <= MOST_RANKS:
+            request.plan = evolve(request.plan, visited="cantor")
     return _tiered_layers(request)
 
 

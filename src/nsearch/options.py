@@ -1,6 +1,7 @@
 """The keyword options that every entry point takes, and their checks."""
 
 from collections.abc import Callable, Mapping
+from math import inf
 from numbers import Integral, Real
 from typing import TYPE_CHECKING, Any, TypedDict
 
@@ -34,6 +35,7 @@ class Options(TypedDict, total=False):
 
 NAMES = ("successors", *Options.__annotations__)
 FUNCTIONS = ("successors", "predecessors", "priority", "observer")
+LIMITS = ("max_nodes", "timeout", "max_memory")
 LEAST_WHOLE = {"beam_width": 1, "table_size": 1, "threads": 1, "max_nodes": 0, "max_memory": 0}
 LEAST_REAL = {"weight": 1, "timeout": 0}
 
@@ -44,10 +46,12 @@ def checked(options: Mapping[str, Any]) -> dict[str, Any]:
     for name, value in options.items():
         if name not in NAMES:
             raise TypeError(unknown_name("option", name, NAMES))
-        if value is None:
+        if value is None or (name in LIMITS and value == inf):
             continue
         if name in FUNCTIONS and not callable(value):
             raise TypeError(f"{name} must be a function, not {value!r}")
+        if name == "observer" and isinstance(value, type):
+            raise TypeError(f"observer must be an instance; write {value.__name__}()")
         if name == "heuristic" and not (callable(value) or isinstance(value, str)):
             raise TypeError(f"heuristic must be a name or a function h(state), not {value!r}")
         if name == "executor" and hasattr(value, "get_executor"):
@@ -66,7 +70,7 @@ def checked(options: Mapping[str, Any]) -> dict[str, Any]:
 
 def refuse_except(given: dict[str, Any], extra: tuple[str, ...], user: str) -> dict[str, Any]:
     """Allow only the puzzle, the limits and the extra options that an entry point can honour."""
-    allowed = ("successors", *extra, "max_nodes", "timeout", "max_memory")
+    allowed = ("successors", *extra, *LIMITS)
     for name in given.keys() - allowed:
         raise TypeError(unknown_name(f"option of {user}", name, allowed))
     return given

@@ -9,6 +9,7 @@ from typing import Any, Generic, TypeVar
 from attrs import frozen
 
 from nsearch.compiled import jitted
+from nsearch.engine.assembly import require_small_space
 from nsearch.engine.faults import require_hashable
 from nsearch.engine.plan import make_plan
 from nsearch.engine.problem import MISSING, Problem
@@ -19,19 +20,19 @@ from nsearch.puzzles.tiles.board import Board
 from nsearch.puzzles.tiles.heuristics import OverTiles
 from nsearch.puzzles.tiles.pairing import read_pair
 
-S = TypeVar("S")
+S_co = TypeVar("S_co", covariant=True)
 
 _SUCCESSORS = methodcaller("successors")
 _PREDECESSORS = methodcaller("predecessors")
 
 
 @frozen(init=False)
-class AnyOf(Generic[S]):
+class AnyOf(Generic[S_co]):
     """Several starts: `solve(AnyOf(a, b), goal)` sets out from whichever is best."""
 
-    states: tuple[S, ...]
+    states: tuple[S_co, ...]
 
-    def __init__(self, *states: S) -> None:
+    def __init__(self, *states: S_co) -> None:
         if not states:
             raise ValueError("AnyOf needs at least one state")
         object.__setattr__(self, "states", states)
@@ -52,7 +53,11 @@ def pose(
         cancelled,
     )
     problem = define_problem(start, goal, options)
-    plan = make_plan(algorithm, options, problem.ability("default_algorithm") or "a*")
+    # A puzzle's favourite counts on its heuristic and its reachability test, which need a goal.
+    favourite = problem.ability("default_algorithm") if problem.accepts is None else None
+    plan = make_plan(algorithm, options, favourite or "a*")
+    if plan.visited in ("cantor", "sorted-table"):
+        require_small_space(problem, plan.visited)
     if isinstance(problem.heuristic, str):
         problem.find_heuristic()  # A wrong name is an error even where it would not be used.
     _drop_hopeless_starts(problem)
@@ -91,7 +96,14 @@ def fast_path(request: Request) -> FastPath | None:
 
 
 def _read_boards(starts: tuple[Any, ...], goal: Any) -> tuple[tuple[Board, ...], Board]:
-    first, goal = read_pair(starts[0], goal)
+    try:
+        first, goal = read_pair(starts[0], goal)
+    except (TypeError, ValueError) as error:
+        error.add_note(
+            "The start was read as a sliding-tile board. For another puzzle, pass "
+            "successors=function, or give the states a `successors()` method."
+        )
+        raise
     return (first, *(read_pair(start, goal)[0] for start in starts[1:])), goal
 
 

@@ -6,6 +6,7 @@ from typing import Any, Protocol, TypeAlias, TypeVar, overload
 
 from typing_extensions import Unpack
 
+from nsearch.engine.observing import Step
 from nsearch.engine.problem import MISSING
 from nsearch.engine.request import answer
 from nsearch.options import Options, checked
@@ -44,23 +45,19 @@ def solve(
     **options: Unpack[Options],
 ) -> Solution[S, M]: ...
 @overload
-def solve(
-    start: BoardLike,
-    goal: BoardLike | Callable[[Board], bool] | None = ...,
-    algorithm: str = "auto",
-    **options: Unpack[Options],
-) -> Solution[Board, str]: ...
-@overload
-def solve(
-    start: State[S, M],
+def solve(  # type: ignore[overload-overlap]
+    start: State[S, M] | AnyOf[State[S, M]],
     goal: Callable[[S], bool] | object = ...,
     algorithm: str = "auto",
     **options: Unpack[Options],
 ) -> Solution[S, M]: ...
 @overload
-def solve(
-    start: AnyOf[Any], goal: object = ..., algorithm: str = "auto", **options: Unpack[Options]
-) -> Solution[Any, Any]: ...
+def solve(  # After `State`, since a state that is a `NamedTuple` is a sequence too.
+    start: BoardLike | AnyOf[BoardLike],
+    goal: BoardLike | Callable[[Board], bool] | None = ...,
+    algorithm: str = "auto",
+    **options: Unpack[Options],
+) -> Solution[Board, str]: ...
 def solve(
     start: Any, goal: Any = MISSING, algorithm: str = "auto", **options: Any
 ) -> Solution[Any, Any]:
@@ -85,9 +82,10 @@ def solve_checked(
 ) -> Solution[Any, Any]:
     request = pose(start, goal, algorithm, options, cancelled)
     problem = request.problem
-    if "observer" not in options:
-        for state in problem.starts:
-            if problem.is_goal(state):
-                return request.solution([state], [], [], 1, None)
+    for state in problem.starts:
+        if problem.is_goal(state):
+            if "observer" in options:
+                options["observer"](Step("goal", state, 0, 0, 0))
+            return request.solution([state], [], [], 1, None)
     with request.meter:
         return answer(request, fast_path(request))

@@ -1,6 +1,6 @@
 """Turns a plan into a search, with parts from an interpreted or a compiled kit."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from attrs import define, frozen
@@ -13,7 +13,10 @@ from nsearch.engine.search import Search
 from nsearch.engine.trails import CurrentPath, NoTrail
 from nsearch.frontiers import Beam, Fifo
 from nsearch.frontiers.audited import Audited
+from nsearch.meter import Meter
 from nsearch.visited import Bounded, SortedTable
+from nsearch.visited.cantor import bytes_for_bits
+from nsearch.visited.sorted_table import require_listable
 
 
 @define
@@ -64,7 +67,8 @@ def can_retrace(problem: Problem, plan: Plan) -> bool:
     """Tell whether the costs in the visited set are enough to find the way back."""
     if plan.strategy == "both-ends":
         return True
-    return bool(problem.ability("unit_moves")) and isinstance(plan.visited, str)
+    can_step_back = problem.predecessors is not None and bool(problem.ability("unit_moves"))
+    return can_step_back and isinstance(plan.visited, str)
 
 
 def _order(plan: Plan) -> Any:
@@ -103,12 +107,26 @@ def _visited(kit: Kit, plan: Plan, keep_costs: bool) -> Any:
         case "cantor":
             visited = kit.cantor(_rank_count(problem), keep_costs)
         case "sorted-table":
-            remedy = "write one that yields them all, or pass visited=SortedTable(states)"
-            visited = SortedTable(problem.require("all_states", "'sorted-table'", remedy)())
+            visited = SortedTable(_listed_states(problem, kit.meter))
         case _:
             methods = ("get", "__setitem__", "__len__") + ("clear",) * (plan.frontier == DEEPENING)
             visited = _users_part(plan.visited, "visited set", methods)
     return visited if plan.table_size is None else Bounded(plan.table_size, visited)
+
+
+def require_small_space(problem: Problem, visited: str) -> None:
+    """Refuse a space too large to rank or list, before any table is built for it."""
+    if visited == "cantor":
+        bytes_for_bits(_rank_count(problem))
+    elif count := problem.ability("rank_count"):
+        require_listable(count())
+
+
+def _listed_states(problem: Problem, meter: Meter) -> Iterator[Any]:
+    remedy = "write one that yields them all, or pass visited=SortedTable(states)"
+    for state in problem.require("all_states", "'sorted-table'", remedy)():
+        meter.check("listing the states")
+        yield state
 
 
 def _rank_count(problem: Problem) -> int:
@@ -129,5 +147,8 @@ def _users_part(part: Any, kind: str, methods: tuple[str, ...]) -> Any:
             f"{type(part).__name__} lacks {', '.join(missing)}"
         )
     if len(part):
-        raise ValueError(f"the {kind} is not empty; pass its class, to get a new one each time")
+        raise ValueError(
+            f"the {kind} is not empty; pass its class, or a function that makes one, "
+            "to get a new one each time"
+        )
     return part

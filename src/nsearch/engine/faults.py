@@ -4,13 +4,13 @@ from collections.abc import Iterable
 from numbers import Number
 from pathlib import Path
 from traceback import walk_tb
+from types import CodeType
 from typing import Any
 
 from nsearch.compiled.marks import interpreted_only
 from nsearch.protocols import Heuristic, Successors
 
 _PACKAGE = Path(__file__).parents[1]
-_TRIPLE = "write `yield move, next_state, cost` (use 1 where moves have no cost)"
 
 
 @interpreted_only
@@ -44,26 +44,38 @@ def checked_estimate(heuristic: Heuristic, state: Any) -> float:
 
 def raised_by_engine(error: Exception) -> bool:
     """Tell an error that the engine tripped over from one that the user's own code raised."""
-    frames = (frame for frame, _ in walk_tb(error.__traceback__))
-    return all(Path(frame.f_code.co_filename).is_relative_to(_PACKAGE) for frame in frames)
+    codes = (frame.f_code for frame, _ in walk_tb(error.__traceback__))
+    return all(
+        Path(code.co_filename).is_relative_to(_PACKAGE) or _is_generated_hash(code)
+        for code in codes
+    )
 
 
-def diagnose(state: Any, successors: Successors, heuristic: Heuristic | None) -> None:
+def diagnose(
+    state: Any, successors: Successors, heuristic: Heuristic | None, *, backward: bool = False
+) -> None:
     """Expand a state with every check on, and raise for the first mistake found."""
+    noun, other = ("predecessor", "previous_state") if backward else ("successor", "next_state")
+    advice = f"write `yield move, {other}, cost` (use 1 where moves have no cost)"
     children = successors(state)
     if not isinstance(children, Iterable):
-        raise TypeError(f"the successors of {state!r} are {children!r}; {_TRIPLE}")
+        raise TypeError(f"the {noun}s of {state!r} are {children!r}; {advice}")
     for triple in children:
         if not (isinstance(triple, tuple | list) and len(triple) == 3 and _is_number(triple[2])):
-            raise TypeError(f"a successor of {state!r} is {triple!r}; {_TRIPLE}")
+            raise TypeError(f"a {noun} of {state!r} is {triple!r}; {advice}")
         move, child, cost = triple
         require_hashable(child)
         if cost != cost or cost < 0:
-            bad_cost(state, move, cost)
+            bad_cost(child if backward else state, move, cost)
         if heuristic is not None:
             if (h := heuristic(child)) != h:
                 bad_estimate(state, move, child)
             checked_estimate(heuristic, child)
+
+
+def _is_generated_hash(code: CodeType) -> bool:
+    """Tell whether this is the `__hash__` that dataclasses or attrs wrote."""
+    return code.co_name == "__hash__" and code.co_filename.startswith("<")
 
 
 def _is_number(value: object) -> bool:

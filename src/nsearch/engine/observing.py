@@ -18,6 +18,7 @@ Kind: TypeAlias = Literal[
 class Step:
     """One event. `parent` and `move` are set for a child; for "new-bound", `f` is the bound.
 
+    `backward` marks the steps of a search from the goal, where `move` leads to `parent`.
     `open` and `closed` map states to g. They show the search as it is when they are read, so
     copy them to keep them.
     """
@@ -29,15 +30,16 @@ class Step:
     f: float
     parent: Any = None
     move: Any = None
-    _reporter: "Reporter" = field(kw_only=True, repr=False, eq=False)
+    backward: bool = False
+    _reporter: "Reporter | None" = field(default=None, kw_only=True, repr=False, eq=False)
 
     @property
     def open(self) -> Mapping[Any, float]:
-        return self._reporter.open_states()
+        return self._reporter.open_states() if self._reporter else {}
 
     @property
     def closed(self) -> Mapping[Any, float]:
-        return MappingProxyType(self._reporter.closed)
+        return MappingProxyType(self._reporter.closed if self._reporter else {})
 
 
 Observer: TypeAlias = Callable[[Step], object]
@@ -51,7 +53,7 @@ class Reporter:
     observer: Observer | None
     inner: Any
     closed: dict[Any, float] = Factory(dict)
-    met: set[Any] = Factory(set)
+    met: dict[Any, float] = Factory(dict)
 
     @classmethod
     def on(cls, search: Search, observer: Observer | None) -> "Reporter":
@@ -69,10 +71,10 @@ class Reporter:
             self.inner.generated(move, state, g, wanted)
         kind: Kind = "already-closed" if state in self.closed else "already-open"
         if wanted:
-            kind = "cheaper-route" if state in self.met else "generated"
+            kind = "cheaper-route" if g < self.met.get(state, 0) else "generated"
             self.closed.pop(state, None)
             if self.search.visited is not None:
-                self.met.add(state)
+                self.met[state] = g
         self._report(kind, state, g, parent=self.search.rules.current, move=move)
 
     def new_bound(self, bound: float) -> None:
@@ -99,7 +101,8 @@ class Reporter:
         if self.observer is not None:
             h = self.search.estimate(state)
             f = self.search.priority(g, h)
-            self.observer(Step(kind, state, g, h, f, **edge, reporter=self))
+            backward = self.search.backward
+            self.observer(Step(kind, state, g, h, f, **edge, backward=backward, reporter=self))
 
 
 @frozen
@@ -116,10 +119,11 @@ class Trace:
         elif step.kind == "goal":
             line = f"goal {node}"
         elif step.kind == "expanded":
-            line = f"expand {node}\n  open: {self._list(step.open)}"
+            line = f"expand {'backward ' * step.backward}{node}\n  open: {self._list(step.open)}"
             line += f"\n  closed: {self._list(step.closed)}"
         else:
-            line = f"  {step.move} -> {node}  {step.kind.replace('-', ' ')}"
+            arrow = "<-" if step.backward else "->"
+            line = f"  {step.move} {arrow} {node}  {step.kind.replace('-', ' ')}"
         print(line, file=self.file)
 
     def _list(self, states: Mapping[Any, float]) -> str:

@@ -56,15 +56,14 @@ class Problem:
         """Return the caller's heuristic, the one the caller named, or the puzzle's default."""
         if self.heuristic is None:
             offer = self.ability("heuristic")
-            return offer(self.goal) if callable(offer) and self.accepts is None else None
+            return _offered(offer, self.goal) if callable(offer) and self.accepts is None else None
         if not isinstance(self.heuristic, str):
             return self.heuristic
         remedy = "pass a function h(state) instead"
         offer = self.require("heuristic", f"heuristic={self.heuristic!r}", remedy)
         if self.accepts is not None:
             raise ValueError(f"a named heuristic needs a goal state, not a predicate; {remedy}")
-        named: Heuristic = offer(self.goal, self.heuristic)
-        return named
+        return _offered(offer, self.goal, self.heuristic)
 
     def trusts(self, heuristic: Heuristic | None) -> bool:
         """Tell whether the heuristic is known never to overestimate on this problem."""
@@ -72,3 +71,18 @@ class Problem:
             return True
         made_for = getattr(heuristic, "admissible_for", MISSING)
         return self.own_moves and made_for is not MISSING and bool(made_for == self.goal)
+
+
+def _offered(method: Callable[..., Heuristic | None], *arguments: Any) -> Heuristic | None:
+    """Call a state's `heuristic` method, which is easily mistaken for `h` itself."""
+    try:
+        heuristic = method(*arguments)
+        if heuristic is None or callable(heuristic):
+            return heuristic
+    except TypeError as error:
+        if error.__traceback__ and error.__traceback__.tb_next:  # It came from within the method.
+            raise
+    raise TypeError(
+        "a state's `heuristic(self, goal, name=None)` must return a function h(state); "
+        "write it so, or pass such a function to `solve` as heuristic="
+    )

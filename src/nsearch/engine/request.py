@@ -7,12 +7,14 @@ from itertools import pairwise
 from math import inf
 from typing import Any
 
-from attrs import define
+from attrs import define, evolve
 
 from nsearch.engine.kit import Kit
 from nsearch.engine.plan import Plan
 from nsearch.engine.problem import Problem
-from nsearch.engine.strategies import STRATEGIES
+from nsearch.engine.strategies import STRATEGIES, Answer, OutgrownWithAnswer
+from nsearch.engine.widening import widen_numbers
+from nsearch.errors import LimitReached
 from nsearch.meter import Meter, NoRoomToCompile, Outgrown
 from nsearch.protocols import Heuristic, Successors
 from nsearch.results import Guarantee, Solution
@@ -28,17 +30,26 @@ class Request:
     plan: Plan
     meter: Meter
     options: Mapping[str, Any]
+    interim: Solution[Any, Any] | None = None  # The best that an outgrown attempt found.
 
     def heuristic(self) -> Heuristic | None:
         return self.problem.find_heuristic() if self.plan.informed else None
 
     def interpreted_kit(self) -> Kit:
-        return Kit(self.problem, self.heuristic(), self.meter)
+        kit = Kit(self.problem, self.heuristic(), self.meter)
+        widen_numbers(kit)
+        return kit
 
     def solve_with(self, kit: Kit) -> Solution[Any, Any]:
         strategy = STRATEGIES[self.plan.strategy]
-        answer = strategy(kit, self.plan, self.options.get("observer"))
-        moves, costs = price(answer.route, self.problem.successors)
+        try:
+            return self._priced(strategy(kit, self.plan, self.options.get("observer")), kit)
+        except OutgrownWithAnswer as outgrown:
+            self.interim = self._priced(outgrown.answer, kit)
+            raise
+
+    def _priced(self, answer: Answer, kit: Kit) -> Solution[Any, Any]:
+        moves, costs = price(answer.route, kit.problem.successors)
         ratio = answer.ratio
         if self.plan.count_moves and any(cost > answer.cheapest_move for cost in costs):
             ratio = None  # The fewest moves are the cheapest only if no move seen cost less.
@@ -75,11 +86,25 @@ def answer(request: Request, fast: FastPath | None) -> Solution[Any, Any]:
     if worth_interpreting(fast):
         with patience(fast, request.meter):
             return request.solve_with(request.interpreted_kit())
+    if request.interim is None:
+        return _compiled_if_possible(request, fast)
+    return _improved(request.interim, request, fast)
+
+
+def _compiled_if_possible(request: Request, fast: FastPath) -> Solution[Any, Any]:
     try:
         return fast.solve()
     except NoRoomToCompile:
         request.meter.start_over()
     return request.solve_with(request.interpreted_kit())
+
+
+def _improved(interim: Solution[Any, Any], request: Request, fast: FastPath) -> Solution[Any, Any]:
+    """Search again, and keep the interim solution if a limit comes before one as good."""
+    with suppress(LimitReached, MemoryError):
+        if (found := _compiled_if_possible(request, fast)).cost <= interim.cost:
+            return found
+    return evolve(interim, stats=evolve(interim.stats, seconds=request.meter.seconds))
 
 
 def worth_interpreting(fast: FastPath) -> bool:

@@ -83,6 +83,15 @@ class Search:
     def cost_of(self, state: Any) -> Any:
         return self.visited.get(self.kit.pack(state))
 
+    def lowest_estimate(self) -> float:
+        # Not `map`, which would take a StopIteration from the heuristic for the end of the roots.
+        return min([self.estimate(root) for root in self.roots])
+
+    def stored(self) -> int:
+        if self.visited is not None:
+            return len(self.visited)
+        return len(self.frontier) + len(getattr(self.trail, "states", ()))
+
     def route_to(self, node: Node) -> list[Any]:
         route = self.trail.route(node)
         if route is None:
@@ -100,20 +109,24 @@ class Search:
             found = self.kit.run(self.parts, budget)
         except (TypeError, ValueError, ArithmeticError, NeedsInterpreter) as error:
             if raised_by_engine(error):
-                moves = self.kit.problem.moves(backward=self.backward)
-                diagnose(self.kit.unpack(rules.current), moves, self.kit.heuristic)
+                self._explain()
             raise
         meter.expanded += rules.expanded - expanded
         meter.generated += rules.generated - generated
         meter.stored = max(meter.stored, self.stored())
         return found
 
-    def stored(self) -> int:
-        if self.visited is not None:
-            return len(self.visited)
-        return len(self.frontier) + len(getattr(self.trail, "states", ()))
+    def _explain(self) -> None:
+        """If the puzzle made a mistake at the current state, raise that in place of its symptom."""
+        state, backward = self.kit.unpack(self.rules.current), self.backward
+        moves = self.kit.problem.moves(backward=backward)
+        try:
+            diagnose(state, moves, self.kit.heuristic, backward=backward)
+        except (TypeError, ValueError) as mistake:
+            raise mistake from None
 
     def _next_live_node(self) -> Node | None:
+        self.kit.make_room(self.parts, 1)
         node: Node | None
         while (node := self.frontier.pop()) is not None:
             known = None if self.visited is None else self.visited.get(node[0])

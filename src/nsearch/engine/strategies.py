@@ -7,12 +7,15 @@ from typing import Any, TypeAlias
 from attrs import define, frozen
 
 from nsearch.engine.assembly import assemble
+from nsearch.engine.best_first import Rules
+from nsearch.engine.faults import raised_by_engine
 from nsearch.engine.kit import Kit
 from nsearch.engine.observing import Observer, Reporter
 from nsearch.engine.plan import Plan
 from nsearch.engine.search import Search
 from nsearch.errors import LimitReached, Unsolvable
 from nsearch.frontiers.audited import Audited
+from nsearch.meter import Outgrown
 from nsearch.protocols import Node, Visited
 
 
@@ -21,6 +24,13 @@ class Answer:
     route: list[Any]
     ratio: float | None
     cheapest_move: float = 0  # The cheapest move that the search saw.
+
+
+class OutgrownWithAnswer(Outgrown):
+    """The search is worth compiling, but already has an answer to fall back on."""
+
+    def __init__(self, answer: Answer) -> None:
+        self.answer = answer
 
 
 Strategy: TypeAlias = Callable[[Kit, Plan, Observer | None], Answer]
@@ -46,10 +56,14 @@ def anytime(kit: Kit, plan: Plan, observer: Observer | None) -> Answer:
     try:
         while (node := search.run()) is not None:
             best.offer(node)
-    except LimitReached as limit:
-        if best.route is None:
+    except (LimitReached, MemoryError, Outgrown) as stop:
+        from_inner_search = isinstance(stop, LimitReached) and not raised_by_engine(stop)
+        if best.route is None or from_inner_search:
             raise
-        return Answer(best.route, _proved_ratio(best.cost, limit.lower_bound, search, plan))
+        answer = Answer(best.route, _proved_ratio(best.cost, kit.meter.lower_bound(), search, plan))
+        if isinstance(stop, Outgrown):
+            raise OutgrownWithAnswer(answer) from None
+        return answer
     if best.route is None:
         raise exhausted(search)
     return Answer(best.route, None if getattr(search.frontier, "dropped", 0) else 1)
@@ -60,8 +74,8 @@ def deepening(kit: Kit, plan: Plan, observer: Observer | None) -> Answer:
     search = assemble(kit, plan)
     reporter = Reporter.on(search, observer)
     best = Incumbent(search, reporter)
-    schedule = BoundSchedule(min(map(search.estimate, search.roots)))
-    kit.meter.lower_bound = lambda: schedule.proved
+    schedule = BoundSchedule(search.lowest_estimate())
+    kit.meter.lower_bound = lambda: _as_cost(schedule.proved, search.rules)
     while schedule.proved < best.cost:
         _restart(search, schedule.bound)
         reporter.new_bound(schedule.bound)
@@ -90,8 +104,8 @@ def both_ends(kit: Kit, plan: Plan, observer: Observer | None) -> Answer:
     meetings = [Meeting(other.visited, other.rules.current) for other in (backward, forward)]
     for side, meeting in zip(sides, meetings, strict=True):
         side.watcher = meeting
-        reporter = Reporter.on(side, observer)
         side.begin()
+    reporter, _ = (Reporter.on(side, observer) for side in sides)
     least_move = 1 if problem.ability("unit_moves") else 0
 
     def cheapest() -> Meeting:
@@ -194,7 +208,7 @@ class BoundSchedule:
 def start_search(kit: Kit, plan: Plan, observer: Observer | None) -> tuple[Search, Reporter]:
     search = assemble(kit, plan)
     reporter = Reporter.on(search, observer)
-    first_estimate = min(map(search.estimate, search.roots))
+    first_estimate = search.lowest_estimate()
     kit.meter.lower_bound = lambda: max(first_estimate, _open_bound(search, plan))
     search.begin()
     return search, reporter
@@ -215,11 +229,16 @@ def _open_bound(search: Search, plan: Plan) -> float:
     if plan.ratio is None or rules.expanded == 0 or isinstance(search.frontier, Audited):
         return 0
     if plan.count_moves:
-        return rules.current_g * rules.cheapest_move if rules.current_g else 0
+        return _as_cost(rules.current_g, rules)
     h = search.estimate(search.kit.unpack(rules.current))
     if plan.ratio == 1:
         return min(rules.ceiling, rules.current_g + h)
     return min(rules.ceiling, rules.current_g / plan.ratio + h)
+
+
+def _as_cost(bound: float, rules: Rules) -> float:
+    """Turn a bound on g into a bound on cost, which differs where g counts moves."""
+    return bound * rules.cheapest_move if rules.count_moves and bound else bound
 
 
 def _proved_ratio(cost: float, lower_bound: float, search: Search, plan: Plan) -> float | None:

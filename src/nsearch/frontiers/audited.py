@@ -20,7 +20,11 @@ class Audited:
         self.frontier.push(priority, node)
 
     def pop(self) -> Node | None:
-        node = self.frontier.pop() if len(self.frontier) else None
+        if len(self.frontier) == 0:
+            return None
+        node = self.frontier.pop()
+        if node is None and len(self.frontier):
+            raise TypeError("a frontier that is not empty must return a node from `pop`, not None")
         if node is not None and self.waiting.pop(id(node), None) is None:
             raise TypeError(f"a frontier must pop the very nodes it was given, not {node!r}")
         return node

@@ -8,13 +8,20 @@ from typing import Any
 MAX_STATES = 2_000_000
 
 
+def require_listable(count: int) -> None:
+    if count > MAX_STATES:
+        raise ValueError(
+            f"a sorted table lists at most {MAX_STATES:,} states; "
+            "use visited='dict' or 'hash-chain'"
+        )
+
+
 class SortedTable:
     """Every state in order, found by binary search, with its cost beside it."""
 
     def __init__(self, states: Iterable[Any]) -> None:
         self.states = list(islice(states, MAX_STATES + 1))
-        if len(self.states) > MAX_STATES:
-            raise ValueError(f"a sorted table lists at most {MAX_STATES:,} states")
+        require_listable(len(self.states))
         try:
             self.states.sort()
         except TypeError as error:
