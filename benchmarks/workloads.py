@@ -259,6 +259,19 @@ def knight(distance, jit=plain):
     return Workload([(0, 0)], (distance, distance), jumps, None, "bfs")
 
 
+def ring(start, jit=plain):
+    """TopSpin, as docs/native-speed.md writes it."""
+
+    @jit
+    def turns(ring):
+        size = len(ring)
+        for first in range(size):
+            ends = swapped(ring, first, (first + 3) % size)
+            yield first, swapped(ends, (first + 1) % size, (first + 2) % size), 1
+
+    return Workload([start], tuple(sorted(start)), turns, None, "bfs")
+
+
 def constant(rows, jit):
     """Python indexes nested lists fastest, and numba reads a table only from an array."""
     if jit is plain:

@@ -1,0 +1,262 @@
+"""Puzzles written as `njit` functions: the interpreter's answers, compiled, or a reason why not."""
+
+import pickle
+from collections import namedtuple
+from math import inf
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from numba import njit, types
+from reference import distances, replay
+
+from nsearch import AnyOf, Board, LimitReached, Unsolvable, layers, solve
+from nsearch.compiled.layouts import Layout, kind_of
+from nsearch.errors import NotCompiledWarning
+from nsearch.patterns import maximum
+from nsearch.puzzles import flipped, replaced, swapped
+from nsearch.testing import check_heuristic
+
+pytestmark = pytest.mark.filterwarnings("error::nsearch.errors.NotCompiledWarning")
+
+SIDE = 7
+WHOLE = np.random.default_rng(1).integers(1, 10, (SIDE, SIDE))
+REAL = 1 + 5 * np.random.default_rng(2).random((SIDE, SIDE))
+STEPS = (("N", -1, 0), ("W", 0, -1), ("E", 0, 1), ("S", 1, 0))
+START, CORNER = (0, 0), (SIDE - 1, SIDE - 1)
+
+
+@njit
+def yielded(cell):
+    for move, down, right in STEPS:
+        row, column = cell[0] + down, cell[1] + right
+        if 0 <= row < SIDE and 0 <= column < SIDE:
+            yield move, (row, column), WHOLE[row, column] + WHOLE[cell]
+
+
+@njit
+def listed(cell):
+    return [(move, to, REAL[to] + REAL[cell]) for move, to, _ in yielded(cell)]
+
+
+@njit
+def to_corner(cell):
+    return 2 * (2 * (SIDE - 1) - cell[0] - cell[1])
+
+
+@njit
+def doubling(number):
+    yield "double", 2 * number, 1
+    yield "less", number - 1, 1
+
+
+def both_ways(start, goal, algorithm, **functions):
+    """Solve compiled, and require the moves that plain Python gives."""
+    compiled = solve(start, goal, algorithm, **functions)
+    plain = {role: function.py_func for role, function in functions.items()}
+    expected = solve(start, getattr(goal, "py_func", goal), algorithm, **plain)
+    assert compiled.stats.compiled
+    assert not expected.stats.compiled
+    assert (compiled.moves, compiled.states) == (expected.moves, expected.states)
+    assert compiled.guarantee == expected.guarantee
+    return compiled
+
+
+@pytest.mark.parametrize("successors", [yielded, listed], ids=["whole", "real"])
+@pytest.mark.parametrize("algorithm", ["bfs", "dijkstra", "a*", "weighted-a*", "greedy", "ida*"])
+def test_every_algorithm_runs_compiled(algorithm, successors):
+    start = (3, 2) if algorithm == "ida*" else START
+    solution = both_ways(start, CORNER, algorithm, successors=successors, heuristic=to_corner)
+    replay(solution, [start], CORNER.__eq__, successors)
+    if solution.ratio is not None:
+        assert solution.cost <= solution.ratio * distances([start], successors)[CORNER] + 1e-9
+    assert pickle.loads(pickle.dumps(solution)) == solution
+
+
+def test_a_predicate_and_several_starts():
+    on_last_row = njit(lambda cell: cell[0] == SIDE - 1)
+    starts = [(0, 0), (1, 5)]
+    solution = both_ways(AnyOf(*starts), on_last_row, "dijkstra", successors=yielded)
+    costs = distances(starts, yielded)
+    assert solution.cost == min(costs[SIDE - 1, column] for column in range(SIDE))
+
+
+def test_failures_are_the_usual_ones():
+    with pytest.raises(Unsolvable):
+        solve(START, (SIDE, -1), successors=yielded)
+    with pytest.raises(LimitReached) as limit:
+        solve(START, CORNER, successors=yielded, max_nodes=5)
+    assert (limit.value.stats.expanded, limit.value.stats.compiled) == (5, True)
+
+
+def test_zero_and_negative_states():
+    assert both_ways(0, -11, "bfs", successors=doubling).cost == 6
+
+
+def test_named_tuples_and_booleans_come_back_as_they_went_in():
+    Lamp = namedtuple("Lamp", "steps lit")
+
+    @njit
+    def walk(lamp):
+        yield "on", Lamp(lamp.steps + 1, not lamp.lit), 1
+
+    solution = solve(Lamp(0, False), Lamp(3, True), "bfs", successors=walk)
+    assert solution.stats.compiled
+    assert repr(solution.states[1]) == "Lamp(steps=1, lit=True)"
+
+
+@njit
+def late_leap(state):
+    """Stays small for longer than the sample looks, and then needs all of a word."""
+    count, other = state
+    yield "on", (count + 1, other), 1
+    if count == 700:
+        yield "leap", (0, 1 << 40), 1
+    if other:
+        yield "land", (-5, 0), 1
+
+
+def test_a_state_that_outgrows_its_fields():
+    solution = both_ways((0, 0), njit(lambda state: state[0] == -5), "bfs", successors=late_leap)
+    assert solution.cost == 702
+
+
+def test_layers_carry_on_past_a_state_with_very_many_successors():
+    @njit
+    def fan(number):
+        for child in range(1, 3001 if number == 1 else 2):
+            yield child, child, 1
+
+    assert [len(layer) for layer in layers(0, successors=fan)] == [1, 1, 2999]
+
+
+@pytest.mark.parametrize("unit", [2**53, 2**50])
+def test_costs_that_floats_would_round(unit):
+    @njit
+    def two_roads(place):
+        if place == 0:
+            yield "worse", 1, 1
+            yield "better", 101, 0
+        elif place % 100 < 16:
+            yield "on", place + 1, unit
+        else:
+            yield "arrive", 999, 0
+
+    with pytest.warns(NotCompiledWarning, match="exact integers"):
+        solution = solve(0, 999, successors=two_roads)
+    assert (solution.moves[0], solution.cost) == ("better", 15 * unit)
+    assert not solution.stats.compiled
+
+
+class Lost(Exception):
+    pass
+
+
+def test_exceptions_come_through_unchanged():
+    @njit
+    def moves(number):
+        if number == 900:
+            raise Lost("off the map", number)
+        return [("on", number + 1, 1)]
+
+    with pytest.raises(Lost) as caught:
+        solve(0, -1, successors=moves)
+    assert caught.value.args == ("off the map", 900)
+    with pytest.raises(ZeroDivisionError):
+        solve(0, -1, successors=moves, heuristic=njit(lambda number: 1 // (800 - number)))
+    with pytest.raises(ValueError, match="NaN for 3"):
+        solve(0, -1, successors=moves, heuristic=njit(lambda n: np.nan if n == 3 else 0.0))
+
+
+def test_a_negative_cost_is_named():
+    moves = njit(lambda number: [("on", number + 1, 1 - number)])
+    with pytest.raises(ValueError, match="move 'on' from 2 costs -1"):
+        solve(0, 9, successors=moves)
+
+
+@njit
+def by_slicing(stack):
+    for count in range(2, 4):
+        yield count, stack[:count][::-1] + stack[count:], 1
+
+
+@pytest.mark.parametrize(
+    ("start", "goal", "options", "reason"),
+    [
+        (1, 5, {"successors": doubling, "heuristic": lambda n: 0}, "`<lambda>` is not an njit"),
+        (1, 5, {"successors": doubling, "observer": lambda step: None}, "observer"),
+        (0.5, 3.0, {"successors": doubling}, "0.5 is not an integer"),
+        ((2, 0, 1), (0, 1, 2), {"successors": by_slicing}, "numba cannot compile `by_slicing`"),
+        (4, 1, {"successors": njit(lambda n: [("half", n / 2, 1)])}, "into float64"),
+    ],
+)
+def test_the_reason_is_told(start, goal, options, reason):
+    with pytest.warns(NotCompiledWarning, match=reason) as caught:
+        solution = solve(start, goal, **options)
+    assert [warning.filename for warning in caught] == [__file__]
+    assert not solution.stats.compiled
+    replay(solution, [start], goal.__eq__, options["successors"].py_func)
+
+
+@njit
+def tiles_astray(tiles):
+    total = 0.0
+    for cell, tile in enumerate(tiles):
+        total += 0.9 * (tile != 0 and tile != cell + 1)
+    return total
+
+
+def test_a_heuristic_over_tiles():
+    start, goal = Board("724506831"), Board("123456780")
+    combined = maximum(tiles_astray, start.heuristic(goal, "manhattan"))
+    for heuristic in tiles_astray, combined:
+        solution = solve(start, goal, "a*", heuristic=heuristic)
+        plain = solve(start, goal, "a*", heuristic=lambda board, h=heuristic: maximum(h)(board))
+        assert solution.stats.compiled
+        assert (solution.cost, solution.moves) == (20, plain.moves)
+        assert solution.stats.expanded == plain.stats.expanded
+    assert check_heuristic(tiles_astray, goal).consistent
+
+
+INTEGERS = st.integers(-(2**63), 2**63 - 1) | st.integers(-9, 20)
+
+
+@given(st.integers(1, 20).flatmap(lambda size: st.tuples(*[st.tuples(*[INTEGERS] * size)] * 2)))
+def test_a_layout_restores_a_state_or_refuses_it(states):
+    sample, other = states
+    layout = Layout.holding(kind_of(sample), [sample])
+    assert layout.unpack(layout.pack(sample)) == sample
+    packed = layout.pack(other)
+    assert packed is None or layout.unpack(packed) == other
+
+
+def test_compiled_packing_agrees_at_the_edges_of_a_field():
+    layout = Layout(types.UniTuple(types.int64, 3), 32, signed=True)
+    pack = layout.packer()
+    compiled = njit(lambda state: pack(state))
+    for item in 0, -1, 2**31 - 1, 2**31, -(2**31), -(2**31) - 1, 2**63 - 1:
+        fits, packed = compiled((7, item, -7))
+        assert (packed if fits else None) == layout.pack((7, item, -7))
+    assert not compiled((0, np.uint64(2**64 - 1), 0))[0]
+
+
+@njit
+def edits(items, one, other):
+    return flipped(items, other), replaced(items, one, 9), swapped(items, one, -1)
+
+
+@given(st.integers(-7, 7), st.integers(-7, 7))
+def test_tuple_helpers_compile_to_what_python_does(one, other):
+    items = (10, 11, 12, 13, 14)
+    if -len(items) <= one < len(items):
+        assert edits(items, one, other) == edits.py_func(items, one, other)
+    else:
+        with pytest.raises(IndexError):
+            edits(items, one, other)
+
+
+def test_an_infinite_estimate_prunes():
+    walled = njit(lambda cell: inf if cell[0] == 3 else 0.0)
+    with pytest.raises(Unsolvable):
+        solve(START, CORNER, successors=yielded, heuristic=walled)
