@@ -45,9 +45,9 @@ class Pattern:
 @cache
 def views(shape: Shape, blank: int, size: Size) -> tuple[Partition, ...]:
     """Partition the cells other than the blank's home in a few ways, such as two reflections."""
-    if drawing := KNOWN.get((shape, size)):
-        candidates = list(_drawn(drawing.replace(" ", ""), shape, blank))
-    else:
+    drawing = KNOWN.get((shape, size))
+    candidates = list(_drawn(drawing.replace(" ", ""), shape, blank)) if drawing else []
+    if not candidates:  # No turn of the 5x5 drawing has room for a blank in the centre.
         candidates = sorted(_cut(shape, blank, size), key=lambda each: -_adjacent(each, shape))
     return tuple(dict.fromkeys(tuple(sorted(each)) for each in candidates))[:VIEWS]
 
