@@ -29,6 +29,7 @@ HEADER_SIZE = 4096
 ALIGNMENT = 64
 CHECKSUM_SIZE = 8
 CHUNK_SIZE = 4 << 20  # Limits and Ctrl-C are heard between chunks, even on a slow disk.
+LEAST_BUILD_BYTES = 96 << 20  # Enough for any small table. Large ones are reckoned beforehand.
 
 _checked: dict[Path, Arrays] = {}
 
@@ -49,6 +50,7 @@ def _build_once(name: str, build: Callable[[], Arrays], meter: Meter) -> Arrays:
     """Where nothing can be written, this process goes on with the arrays it holds."""
     from filelock import FileLock
 
+    meter.require_memory(LEAST_BUILD_BYTES, "for tables")
     if (folder := writable_folder(tables.folder().name)) is None:
         return build()
     path = _path(folder, name)

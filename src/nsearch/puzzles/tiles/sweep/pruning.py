@@ -97,6 +97,7 @@ class _Routes:
         by_hash = np.argsort(every)
         self.check()
         runs = np.flatnonzero(np.diff(every[by_hash], prepend=-1))
+        self.check()
         earliest = np.empty_like(by_hash)
         earliest[by_hash] = np.repeat(
             np.minimum.reduceat(by_hash, runs), np.diff(runs, append=len(every))
@@ -110,6 +111,7 @@ class _Routes:
 
     def _append(self, **columns: Any) -> None:
         for name, values in columns.items():
+            self.check()
             setattr(self, name, np.concatenate([getattr(self, name), values]))
 
     def states(self) -> NDArray[Any]:
