@@ -57,6 +57,7 @@ def assert_tiers_agree(compile_after):
         ((FAR, None), "greedy", {}),
         ((FAR, None), "beam", {"beam_width": 100}),
         (MIDDLE, "local-best-first", {}),
+        (MIDDLE, "ida*", {"visited": "cantor"}),
         (MIDDLE, "enhanced-ida*", {"table_size": 300}),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
@@ -64,6 +65,9 @@ def assert_tiers_agree(compile_after):
 def test_eight_puzzles(assert_tiers_agree, problem, algorithm, options):
     for limit in (None, 1, 7, 400):
         assert_tiers_agree(*problem, algorithm, max_nodes=limit, **options)
+    for seed in range(4):
+        goal = walk(FAR, 5, seed)
+        assert_tiers_agree(walk(goal, 12, seed), goal, algorithm, max_nodes=3000, **options)
 
 
 @pytest.mark.parametrize(("size", "length", "algorithm"), [(5, 26, "a*"), (10, 24, "ida*")])
@@ -85,9 +89,10 @@ def test_the_tuned_search_gives_the_moves_of_the_loop(compile_after):
     assert [solution.moves for solution in found] == expected
 
 
-def test_tables_grow_to_hold_the_whole_eight_puzzle(compile_after):
+@pytest.mark.parametrize(("algorithm", "visited"), [("bfs", "cantor"), ("dijkstra", "dict")])
+def test_tables_grow_to_hold_the_whole_eight_puzzle(compile_after, algorithm, visited):
     compile_after(0)
-    found = solve(FAR, None, "bfs", visited="cantor")
+    found = solve(FAR, None, algorithm, visited=visited)
     replay(found, [FAR], FAR.default_goal().__eq__, Board.successors)
     assert (found.cost, found.stats.stored) == (31, 181_440)
 
