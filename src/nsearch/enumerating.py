@@ -37,6 +37,9 @@ def all_solutions(
     request = pose(
         start, goal, "a*", refuse_except(given, ("heuristic", "visited"), "all_solutions")
     )
+    starts = request.problem.starts
+    if all(request.problem.is_goal(state) for state in starts):
+        return (request.solution([state], [], [], 1, None) for state in starts)
     with request.meter:
         search, _ = start_search(request.interpreted_kit(), request.plan, None)
         search.watcher = expanded = _Expanded()

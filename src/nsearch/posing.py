@@ -66,6 +66,8 @@ def pose(
 
 def define_problem(start: Any, goal: Any, options: Mapping[str, Any]) -> Problem:
     starts = start.states if isinstance(start, AnyOf) else (start,)
+    if isinstance(goal, AnyOf) or (isinstance(goal, set) and not isinstance(starts[0], frozenset)):
+        raise TypeError("for several goals, pass a predicate: `lambda state: state in goals`")
     own_moves = "successors" not in options
     successors, predecessors = options.get("successors", _SUCCESSORS), options.get("predecessors")
     heuristic: Any = options.get("heuristic")

@@ -62,7 +62,7 @@ def test_real_costs_that_differ_by_rounding_are_equal(direct, parts):
 
 
 def test_all_solutions_of_a_solved_board():
-    assert [solution.moves for solution in all_solutions("123456780")] == [()]
+    assert [solution.moves for solution in all_solutions("123456780", timeout=0)] == [()]
 
 
 @pytest.mark.parametrize("visited", [None, "dict", "Hash_Chain", "sorted-table", dict])

@@ -130,6 +130,8 @@ class EstimatingAlone(Estimating):
         (lambda: solve([0], 4, successors=LINE.successors), "must be hashable"),
         (lambda: solve(0, [4], successors=LINE.successors), "must be hashable"),
         (lambda: solve(0, successors=LINE.successors), "needs a goal"),
+        (lambda: solve(0, AnyOf(3, 4), successors=LINE.successors), "several goals"),
+        (lambda: solve(0, {3, 4}, successors=LINE.successors), "several goals"),
         (lambda: solve((0, 0), (3, 3)), "pass successors=function"),
         (lambda: solve(Holder(1), Holder(2)), r"`successors\(\)` method"),
         (lambda: solve(Estimating(0), 4), r"must return a function h\(state\)"),

@@ -60,6 +60,28 @@ def test_many_real_costs_take_few_iterations(algorithm):
     assert found.stats.iterations < 40
 
 
+@pytest.mark.parametrize("algorithm", ["ida*", "enhanced-ida*"])
+@pytest.mark.parametrize("seed", range(10))
+def test_a_stride_that_overshoots_still_gives_the_cheapest(algorithm, seed):
+    """A long corridor lengthens the stride, and then opens into a tree."""
+    random = Random(seed)
+    costs = [random.random() for _ in range(3**7)]
+
+    def successors(node):
+        if node < 1:
+            return [("on", node + 1, 5 * costs[node])]
+        return [(n, n, costs[n]) for n in range(3 * node, 3 * node + 3) if n < 3**7]
+
+    start, goals = -random.randint(10, 80), random.sample(range(3**6, 2 * 3**6), 3)
+    optimum = min(map(distances([start], successors).get, goals))
+    found = solve(start, goals.__contains__, algorithm, successors=successors)
+    assert found.cost == pytest.approx(optimum)
+    limit = found.stats.expanded - 1
+    with pytest.raises(LimitReached) as stopped:
+        solve(start, goals.__contains__, algorithm, successors=successors, max_nodes=limit)
+    assert stopped.value.lower_bound <= optimum
+
+
 @every_algorithm
 def test_no_way_to_the_goal(algorithm):
     with pytest.raises(Unsolvable):
