@@ -74,6 +74,8 @@ class PackedKit(Kit):
 
     @property
     def cost_type(self) -> str:
+        if self.plan.count_moves and not self.small_costs:
+            return "u4"  # No route has more moves than a container has items.
         return "u1" if self.small_costs else "f8" if self.packing.real_costs else "i8"
 
     @property
@@ -136,8 +138,9 @@ class PackedKit(Kit):
         if self._loop is None:
             self._loop = self.packing.compile(self, with_prefetching(parts, self.small_costs))
             self.meter.compiled = True
+        children = budget * max(4, self.meter.generated // max(1, self.meter.expanded))
         # Room that a search never fills still costs time and memory to clear.
-        room = max(len(self.problem.starts), min(4 * budget, 4096 + self.meter.generated // 8))
+        room = max(len(self.problem.starts), min(children, 4096 + self.meter.generated // 8))
         # A beam may move all that is waiting into its next layer at once.
         backlog = len(parts[1]) if self.plan.frontier == "beam" else 0
         for part in self._growing:

@@ -62,13 +62,17 @@ class QueueForesight(Foresight):
 
 
 def with_prefetching(parts: tuple[Any, ...], cheap_successors: bool) -> tuple[Any, ...]:
-    """Wrap the loop's parts. Foresight lists each node's successors a second time."""
+    """Wrap the loop's parts. Foresight lists each node's successors a second time.
+
+    A space whose successors are dear, or may raise, can offer a `scout()` to look ahead with.
+    """
     space, frontier, visited, *others = parts
     if not hasattr(visited, "expect"):
         return parts
     warning = Prefetching(space, visited)
-    if cheap_successors and isinstance(frontier, Fifo):
-        return space, QueueForesight(frontier, warning), visited, *others
+    if isinstance(frontier, Fifo) and (cheap_successors or hasattr(space, "scout")):
+        scout = warning if cheap_successors else Prefetching(space.scout(), visited)
+        return space, QueueForesight(frontier, scout), visited, *others
     if cheap_successors and isinstance(frontier, PackedBuckets):
         frontier = Foresight(frontier, warning)
     return warning, frontier, visited, *others
