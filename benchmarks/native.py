@@ -35,7 +35,7 @@ def jitted():
 
 def steps():
     """The puzzle of docs/native-speed.md, at each step."""
-    start = (9, 3, 7, 0, 5, 8, 2, 6, 4, 1)
+    start = (3, 9, 5, 8, 7, 2, 0, 1, 4, 6)
     plain, twin, declared = ring(start), ring(start, njit), topspin(len(start)).state(start)
     base, [cost] = timed(plain.by_nsearch)
     rows = [["Plain Python", f"{base:.2f} s", f"{base:.2f} s", "1x"]]

@@ -3,7 +3,7 @@
 import pickle
 from collections import Counter
 from itertools import permutations
-from math import factorial, prod
+from math import factorial
 
 import pytest
 from attrs import evolve
@@ -178,7 +178,7 @@ def test_tables_are_stored_and_easy_searches_need_none(tmp_path, monkeypatch):
 def test_a_large_group():
     flips = {str(n): (*range(n)[::-1], *range(n, 30)) for n in range(2, 31)}
     chain = PermutationPuzzle(flips, range(30)).group.chain
-    assert prod(len(level.ways) for level in chain.levels) == factorial(30)
+    assert chain.order == factorial(30)
 
 
 def test_layers_from_outside_the_goals_part():

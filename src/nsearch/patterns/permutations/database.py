@@ -106,6 +106,5 @@ class Database:
         return Table(pattern.ranker, Column(distances), len(views), slots, names, has_duals, others)
 
     def _name(self, pattern: Pattern) -> str:
-        # Distances do not depend on the order of the moves, so neither does the name.
-        facts = sorted(set(self.group.moves)), pattern.kinds, type(pattern.ranker).__name__
+        facts = sorted(set(self.group.moves)), pattern.kinds, pattern.ranker
         return f"permutation-{self.group.size}-{xxh3_64_hexdigest(repr(facts).encode())}"

@@ -1,12 +1,14 @@
 """What follows from a puzzle's moves alone, whatever its goal."""
 
+from collections import Counter
 from collections.abc import Iterator
 from functools import cached_property, lru_cache
+from math import factorial, prod
 
 from attrs import frozen
 
 from nsearch.puzzles.permutations.chain import Chain
-from nsearch.puzzles.permutations.moves import IDENTITY, Permutation, padded
+from nsearch.puzzles.permutations.moves import IDENTITY, Permutation, is_even, padded
 from nsearch.puzzles.permutations.pruning import pruning_automaton
 from nsearch.puzzles.permutations.symmetry import symmetries
 
@@ -23,10 +25,14 @@ class Group:
 
     @cached_property
     def chain(self) -> Chain:
-        return self.chain_from(frozenset())
+        most = prod(map(factorial, Counter(self.orbits).values()))
+        if most > 1 and all(map(is_even, self.moves)):
+            most //= 2
+        return Chain.of(self.moves, list(self._by_closeness(frozenset())), most)
 
     def chain_from(self, unwanted: frozenset[int]) -> Chain:
-        return Chain.of(self.moves, list(self._by_closeness(unwanted)))
+        """Return a chain that leaves some cells to the last."""
+        return Chain.of(self.moves, list(self._by_closeness(unwanted)), self.chain.order)
 
     @cached_property
     def symmetries(self) -> list[Permutation]:

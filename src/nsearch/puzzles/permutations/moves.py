@@ -24,6 +24,15 @@ def inverse(permutation: Permutation) -> Permutation:
     return bytes.maketrans(permutation, IDENTITY)
 
 
+def is_even(permutation: Permutation) -> bool:
+    cells, swaps = bytearray(permutation), 0
+    for place in range(MOST_CELLS):
+        while (cell := cells[place]) != place:
+            cells[place], cells[cell] = cells[cell], cell
+            swaps += 1
+    return swaps % 2 == 0
+
+
 def cycles(size: int, *rings: Sequence[int]) -> tuple[int, ...]:
     """Return the move on `size` cells that carries each piece to the next cell of its ring.
 
