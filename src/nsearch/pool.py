@@ -7,6 +7,8 @@ from contextlib import suppress
 from typing import Any, TypeVar
 from weakref import WeakSet
 
+from nsearch.interrupts import uninterrupted
+
 T = TypeVar("T")
 
 _opened_by_main: WeakSet[threading.Event] = WeakSet()
@@ -42,7 +44,8 @@ class Pool(Executor):
     def submit(self, function: Callable[..., T], /, *arguments: Any, **named: Any) -> Future[T]:
         try:
             if self._threads is not None:
-                return self._threads.submit(function, *arguments, **named)
+                with uninterrupted():  # Else a thread may start that the pool never joins.
+                    return self._threads.submit(function, *arguments, **named)
         except RuntimeError:
             if not _exiting.is_set():
                 raise

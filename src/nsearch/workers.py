@@ -1,13 +1,13 @@
 """Threads and executors, used so that Ctrl-C is heard and leaves nothing running."""
 
 import os
-import signal
 from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from functools import partial
-from threading import Event, current_thread, main_thread
+from threading import Event
 from typing import TYPE_CHECKING, Any, TypeVar
 
+from nsearch.interrupts import uninterrupted
 from nsearch.meter import SLICE_SECONDS, Meter
 
 if TYPE_CHECKING:
@@ -89,20 +89,3 @@ def holding(lock: Any, meter: Meter, activity: str) -> Iterator[None]:
         yield
     finally:
         lock.release()
-
-
-@contextmanager
-def uninterrupted() -> Iterator[None]:
-    """Put off Ctrl-C to the end of a short block. Numba cannot recover from half an import."""
-    handler = signal.getsignal(signal.SIGINT)
-    if current_thread() is not main_thread() or not callable(handler):
-        yield
-        return
-    heard = []
-    signal.signal(signal.SIGINT, lambda *details: heard.append(details))
-    try:
-        yield
-    finally:
-        signal.signal(signal.SIGINT, handler)
-        if heard:
-            handler(*heard[0])

@@ -22,7 +22,7 @@ from nsearch.compiled.jitted import name_of
 from nsearch.compiled.layouts import Layout, is_same_kind
 from nsearch.compiled.marks import CannotCompile
 from nsearch.compiled.spans import SpanType
-from nsearch.workers import uninterrupted
+from nsearch.interrupts import uninterrupted
 
 # The loop adds costs as floats. A route from both ends is three terms, which must stay exact.
 LARGEST_WHOLE_COST = 1 << 51

@@ -28,9 +28,10 @@ import nsearch.compiled.intrinsics  # noqa: F401
 from nsearch.cache import cache_folder, writable_folder
 from nsearch.compiled.loading import require_room
 from nsearch.compiled.parts import register_marked, type_of
+from nsearch.interrupts import uninterrupted
 from nsearch.memory import available_memory
 from nsearch.meter import SLICE_SECONDS, Meter
-from nsearch.workers import holding, uninterrupted
+from nsearch.workers import holding
 
 Call: TypeAlias = tuple[Any, ...]
 """A function, then arguments of the types that it will be called with."""

@@ -5,9 +5,9 @@ from importlib import import_module
 from sys import modules
 from typing import Any
 
+from nsearch.interrupts import uninterrupted
 from nsearch.memory import available_address_space, available_memory
 from nsearch.meter import Meter, NoRoomToCompile, shortage
-from nsearch.workers import uninterrupted
 
 STEPS = ("numpy", "llvmlite.binding", "numba", "nsearch.compiled.kernels")
 IMPORT_BYTES = 160 << 20
