@@ -1,6 +1,7 @@
 """Builds a search from packed parts, and runs the engine's loop on them as machine code."""
 
 from collections.abc import Callable, Sequence
+from time import perf_counter
 from typing import Any, Protocol
 
 import numpy as np
@@ -19,10 +20,11 @@ from nsearch.engine.plan import DEEPENING, Plan
 from nsearch.engine.trails import Log
 from nsearch.frontiers import Deepening
 from nsearch.memory import format_bytes
+from nsearch.meter import next_slice
 from nsearch.protocols import Node
 from nsearch.visited.cantor import bytes_for_bits
 
-SETTLE_SLICE = 1 << 20
+FIRST_SETTLE_SLICE = 32  # The first entries moved are slow: each touches a new page.
 
 
 class Packing(Protocol):
@@ -144,9 +146,10 @@ class PackedKit(Kit):
         # A beam may move all that is waiting into its next layer at once.
         backlog = len(parts[1]) if self.plan.frontier == "beam" else 0
         for part in self._growing:
+            size = FIRST_SETTLE_SLICE
             # The last node of a slice may overshoot, and a stack takes its children a slice late.
             while part.reserve(room + backlog + 2 * self.packing.branching):
-                self._settle(part)
+                size = self._settle(part, size)
         return room
 
     def run(self, parts: tuple[Any, ...], budget: int) -> Node | None:
@@ -159,11 +162,14 @@ class PackedKit(Kit):
         tables = [(settle, part, 0) for part in self._growing if hasattr(part, "settle")]
         return load(self.meter, (best_first, *parts, 0, 0), *tables)[0]
 
-    def _settle(self, table: Any) -> None:
+    def _settle(self, table: Any, size: int) -> int:
+        """Move some of a growing table's entries, and return how many to move next."""
         if id(table) not in self._settlers:
             self._settlers[id(table)] = load(self.meter, (settle, table, 0))[0]
-        self._settlers[id(table)](table, SETTLE_SLICE)
+        began = perf_counter()
+        self._settlers[id(table)](table, size)
         self.meter.check()
+        return next_slice(size, perf_counter() - began)
 
     def _grown(self, part: Any) -> Any:
         self._growing.append(part)
