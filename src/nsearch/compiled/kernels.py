@@ -169,7 +169,8 @@ def _edition() -> str:
     """
     package = Path(__file__).parents[1]
     processor = cpu_target.target_context.codegen().magic_tuple()
-    setting = sys.version, numba.__version__, numba.config.BOUNDSCHECK, processor, package
+    flags = numba.config.BOUNDSCHECK, numba.config.OPT
+    setting = sys.version, numba.__version__, flags, processor, package
     digest = xxh3_64(os.fsencode(str(setting)))
     for source in sorted(package.rglob("*.py")):
         digest.update(source.read_bytes())

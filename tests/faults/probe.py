@@ -1,0 +1,17 @@
+"""Tiny kernels, which compile in a moment."""
+
+from nsearch.compiled.loading import load
+from nsearch.meter import Meter
+
+
+def double(number):
+    return 2 * number
+
+
+def read(column, index):
+    return column[index]
+
+
+def call(function, *arguments, **limits):
+    [kernel] = load(Meter(**limits), (function, *arguments))
+    return kernel(*arguments)

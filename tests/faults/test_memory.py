@@ -1,0 +1,111 @@
+import sys
+
+import pytest
+
+from nsearch import LimitReached, memory, prepare, solve
+
+MB = 1 << 20
+CONTAINER = """
+import psutil
+from nsearch import memory
+memory._room_in_control_groups = lambda: [({} << 20) - psutil.Process().memory_info().rss]
+"""
+ULIMIT = "import resource; resource.setrlimit(resource.RLIMIT_AS, ({0} << 20, {0} << 20))\n"
+on_linux = pytest.mark.skipif(sys.platform != "linux", reason="needs a limit on address space")
+
+
+@pytest.fixture
+def groups(tmp_path, monkeypatch):
+    monkeypatch.setattr(memory, "MEMBERSHIP", tmp_path / "membership")
+    monkeypatch.setattr(memory, "CONTROL_GROUPS", tmp_path)
+
+    def write(files):
+        for name, text in files.items():
+            (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+            (tmp_path / name).write_text(f"{text}\n")
+
+    return write
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"membership": "0::/", "memory.max": 90 * MB, "memory.stat": f"anon {50 * MB}\nfile 9"},
+        {
+            "membership": "0::/jobs/7",
+            "jobs/7/memory.max": "max",
+            "jobs/memory.max": 90 * MB,
+            "jobs/memory.stat": f"anon {50 * MB}",
+        },
+        {
+            "membership": "5:cpu,cpuacct:/docker/1\n4:memory:/docker/1",
+            "memory/memory.limit_in_bytes": 90 * MB,
+            "memory/memory.stat": f"rss 1\ntotal_rss {50 * MB}",
+        },
+    ],
+    ids=["container", "parent group", "version 1"],
+)
+def test_control_groups_are_read(groups, files):
+    groups(files)
+    assert memory.available_memory() == 40 * MB
+
+
+@pytest.mark.parametrize("files", [{}, {"membership": "0::/", "memory.max": "max"}])
+def test_no_control_group_is_no_limit(groups, files):
+    groups(files)
+    assert memory.available_memory() > 40 * MB
+
+
+def test_prepare_says_what_it_lacks(groups):
+    solve("867254301", heuristic="pattern-database")
+    groups({"membership": "0::/", "memory.max": 300 * MB, "memory.stat": "anon 0"})
+    with pytest.raises(LimitReached, match=r"MB needed, 314\.6 MB free"):
+        prepare(shape=(4, 5))
+
+
+@pytest.mark.parametrize(
+    "cap",
+    [CONTAINER.format(120), pytest.param(ULIMIT.format(250), marks=on_linux)],
+    ids=["rss", "vms"],
+)
+def test_with_no_room_for_the_compiler_easy_boards_are_still_solved(bare, cap):
+    script = """
+from nsearch.engine import request
+request.LOADING_SECONDS = 0
+print(solve("763508241", "spiral").cost, "numba" in sys.modules)
+try:
+    solve(KORF_5, "blank-first")
+except LimitReached as stop:
+    print(stop)
+"""
+    solved, stop = bare(cap + script).splitlines()
+    assert solved == "24 False"
+    assert "lacked memory for the compiler" in stop
+
+
+@pytest.mark.parametrize(
+    "cap",
+    ["container", pytest.param("ulimit", marks=on_linux)],
+)
+def test_a_search_that_would_exhaust_memory_stops(bare, cap):
+    setting = CONTAINER.format(200) if cap == "container" else ULIMIT.format(200)
+    script = """
+try:
+    solve(0, -1, successors=lambda n: [("on", (n + 1 if n else 1 << 40_000), 1)])
+except LimitReached as stop:
+    print(stop)
+print(solve("123456708").cost)
+"""
+    stop, cost = bare(setting + script).splitlines()
+    assert "memory" in stop
+    assert cost == "1"
+
+
+def test_max_memory_stops_a_compiled_search(python):
+    script = """
+        try:
+            solve(KORF_5, "blank-first", "a*", heuristic="manhattan", max_memory=5_000_000)
+        except LimitReached as stop:
+            print("max_memory" in str(stop), stop.stats.compiled, 42 <= stop.lower_bound <= 56)
+    """
+    assert python(script) == "True True True"

@@ -1,0 +1,20 @@
+import pytest
+
+from nsearch import solving
+from nsearch.engine import request
+from nsearch.puzzles.tiles.sweep import hunt
+from nsearch.puzzles.tiles.sweep.setups import Account, Setup
+
+
+@pytest.fixture
+def use(monkeypatch):
+    """Hold searches to one tier: "interpreted", or compiled with "small" or "large" tables."""
+    fast_path = solving.fast_path
+
+    def choose(tier):
+        offer = (lambda _: None) if tier == "interpreted" else fast_path
+        monkeypatch.setattr(solving, "fast_path", offer)
+        monkeypatch.setattr(request, "LOADING_SECONDS", 0)
+        monkeypatch.setattr(hunt, "account", lambda *wanted: Account(Setup(*wanted, tier)))
+
+    return choose
