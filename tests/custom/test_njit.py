@@ -169,6 +169,19 @@ def test_exceptions_come_through_unchanged():
         solve(0, -1, successors=moves, heuristic=njit(lambda n: np.nan if n == 3 else 0.0))
 
 
+def test_looking_ahead_raises_nothing():
+    @njit
+    def fan(number):
+        if number > 20:
+            raise Lost("never expanded")
+        for child in range(1, 41):
+            yield child, child, 1
+
+    assert both_ways(0, 20, "bfs", successors=fan).moves == (20,)
+    with pytest.raises(Lost):
+        solve(0, 22, "bfs", successors=fan)
+
+
 def test_a_negative_cost_is_named():
     moves = njit(lambda number: [("on", number + 1, 1 - number)])
     with pytest.raises(ValueError, match="move 'on' from 2 costs -1"):
@@ -196,7 +209,7 @@ def test_the_reason_is_told(start, goal, options, reason):
         solution = solve(start, goal, **options)
     assert [warning.filename for warning in caught] == [__file__]
     assert not solution.stats.compiled
-    replay(solution, [start], goal.__eq__, options["successors"].py_func)
+    replay(solution, [start], lambda state: state == goal, options["successors"].py_func)
 
 
 @njit

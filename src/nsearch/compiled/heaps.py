@@ -12,6 +12,7 @@ from nsearch.protocols import Node
 
 NONE = 0  # Places in a pool count from 1.
 COST_LIMIT = 256
+KEY = tuple_of("f8", "f8", "i8", "i8")
 
 
 @define
@@ -47,24 +48,39 @@ class Pool:
 
 @define
 class PackedHeap:
-    """A binary heap of `(priority, -g, -age, place in the pool)`."""
+    """A binary heap of `(priority, -g, -age, place in the pool)`.
+
+    A key that precedes all others, as a child often does, waits on the `front` stack instead.
+    """
 
     pool: Pool
-    keys: Vector = Factory(lambda: Vector.of(tuple_of("f8", "f8", "i8", "i8")))
+    keys: Vector = Factory(lambda: Vector.of(KEY))
+    front: Vector = Factory(lambda: Vector.of(KEY))
     age: int = 0
 
     def reserve(self, extra: int) -> None:
         self.pool.entries.reserve(extra)
         self.keys.reserve(extra)
+        self.front.reserve(extra)
 
     def push(self, priority: float, node: Node) -> None:
         self.age += 1
         key = (float(priority), -float(node[1]), -self.age, self.pool.put(node, NONE))
-        self.keys.append(key)
-        self.sift_up(len(self.keys) - 1, key)
+        if self.leads(key):
+            self.front.append(key)
+        else:
+            self.keys.append(key)
+            self.sift_up(len(self.keys) - 1, key)
+
+    def leads(self, key: Any) -> Any:
+        if self.front:
+            return self.precedes(key, self.front[len(self.front) - 1])
+        return len(self.keys) == 0 or self.precedes(key, self.keys[0])
 
     def pop(self) -> Node | None:
-        keys = self.keys
+        keys, front = self.keys, self.front
+        if front and (len(keys) == 0 or self.precedes(front[len(front) - 1], keys[0])):
+            return self.pool.take(front.pop()[3])[0]  # type: ignore[no-any-return]
         if len(keys) == 0:
             return None
         first, last = keys[0], keys.pop()
@@ -91,10 +107,11 @@ class PackedHeap:
 
     def clear(self) -> None:
         self.keys.clear()
+        self.front.clear()
         self.pool.clear()
 
     def __len__(self) -> int:
-        return len(self.keys)
+        return len(self.keys) + len(self.front)
 
 
 @define
