@@ -36,7 +36,9 @@ class Group:
 
     @cached_property
     def symmetries(self) -> list[Permutation]:
-        return symmetries(self.moves, list(self._by_closeness(frozenset())))
+        # In this order a move leads to each cell from an earlier one, which limits its image.
+        cells = [cell for first in sorted(set(self.orbits)) for cell in self._ways_from(first)]
+        return symmetries(self.moves, cells)
 
     @cached_property
     def automaton(self) -> list[list[int]]:
