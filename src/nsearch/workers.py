@@ -43,10 +43,9 @@ def thread_pool(threads: int) -> Iterator[tuple["Executor", Event]]:
 
 
 def submit(executor: "Executor", function: Callable[..., T], *arguments: Any) -> "Future[T]":
-    """Run a task that an executor can neither look into nor take for another.
+    """Run a task that an executor cannot take for another.
 
-    Dask rewrites the containers among a task's arguments. It also merges equal tasks, so that
-    one search, in cancelling its own, would cancel those of another.
+    Dask merges equal tasks, so one search, in cancelling its own, would cancel another's.
     """
     return executor.submit(_run, _Task(partial(function, *arguments)))
 

@@ -95,8 +95,12 @@ def test_nothing_is_read_out_of_bounds(bare):
         from nsearch.compiled.columns import Column
         with pytest.raises(IndexError):
             probe.call(probe.read, Column.zeros(3, "u1"), 3)
-        sys.exit(pytest.main([{str(shapes)!r}, "-q", "-p", "no:cacheprovider"]))
+        sys.exit(pytest.main([{str(shapes)!r}, "-q", "-p", "no:cacheprovider", "-k", PART]))
     """
     cache = str(nsearch.cache.cache_folder())
     checked = {"NUMBA_BOUNDSCHECK": "1", "NUMBA_OPT": "0"}  # Unoptimised code compiles sooner.
-    assert " passed" in bare(script, **checked, NSEARCH_TEST_CACHE_DIR=cache)
+    halves = [
+        bare.start(script.replace("PART", repr(part)), **checked, NSEARCH_TEST_CACHE_DIR=cache)
+        for part in ("a_star", "not a_star")
+    ]
+    assert all(" passed" in bare.finish(half) for half in halves)

@@ -1,6 +1,7 @@
 import sys
 
 import pytest
+from tiles.truth import FAR
 
 from nsearch import LimitReached, memory, prepare, solve
 
@@ -101,11 +102,8 @@ print(solve("123456708").cost)
     assert cost == "1"
 
 
-def test_max_memory_stops_a_compiled_search(python):
-    script = """
-        try:
-            solve(KORF_5, "blank-first", "a*", heuristic="manhattan", max_memory=5_000_000)
-        except LimitReached as stop:
-            print("max_memory" in str(stop), stop.stats.compiled, 42 <= stop.lower_bound <= 56)
-    """
-    assert python(script) == "True True True"
+def test_max_memory_stops_a_compiled_search():
+    with pytest.raises(LimitReached, match="max_memory") as stop:
+        solve(FAR, "blank-first", "a*", heuristic="manhattan", max_memory=5 * MB, max_nodes=10**8)
+    assert stop.value.stats.compiled
+    assert 58 <= stop.value.lower_bound <= 78

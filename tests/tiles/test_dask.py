@@ -80,10 +80,3 @@ def test_closing_one_stream_does_not_cancel_its_twin(client):
     first.close()
     assert [heads[1], *islice(second, 9)] == [solve(start, GOAL) for start in STARTS[:10]]
     second.close()
-
-
-def test_states_reach_the_workers_as_they_are(client):
-    """Dask has read a tuple that begins with a function as a call."""
-    starts = [(abs, -3), (abs, -5)]
-    results = solve_many(starts, "end", successors=lambda s: [("go", "end", 1)], executor=client)
-    assert [result.start for result in results] == starts

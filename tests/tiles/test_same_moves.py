@@ -1,9 +1,9 @@
 """The moves depend on nothing but the start and the goal."""
 
 from concurrent.futures import Executor, Future, ProcessPoolExecutor, ThreadPoolExecutor
+from functools import partial
 from multiprocessing import get_context
 from random import Random
-from threading import Timer
 
 import pytest
 from tiles.truth import HEURISTICS, KORF_2, KORF_5, random_goal, replay, walk
@@ -15,20 +15,20 @@ GOAL = Board.goal("blank-first", (4, 4))
 
 
 class Disorderly(Executor):
-    """Finishes tasks in a shuffled order."""
+    """Runs a task only when one is waited for, and chooses it at random."""
 
     def __init__(self):
-        self.random, self.tasks = Random(0), 0
+        self.random, self.tasks = Random(0), {}
 
     def submit(self, function, /, *arguments):
-        future, self.tasks = Future(), self.tasks + 1
-
-        def run():
-            if future.set_running_or_notify_cancel():
-                future.set_result(function(*arguments))
-
-        Timer(self.random.random() / 200, run).start()
+        future = Future()
+        self.tasks[future] = partial(function, *arguments)
         return future
+
+    def first_done(self, futures):
+        future = self.random.choice(list(futures))
+        future.set_result(self.tasks[future]())
+        return {future}
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -60,12 +60,13 @@ def test_whatever_order_the_pieces_finish_in(use, monkeypatch):
     """Small pieces put rival solutions in different ones."""
     use("small")
     goal, executor = Board.goal("blank-last", (3, 3)), Disorderly()
-    starts = [Board("867254301"), Board("647850321"), *(walk(goal, 99, n) for n in range(8))]
+    starts = [Board("867254301"), Board("647850321"), *(walk(goal, 99, n) for n in range(60))]
     expected = [solve(start, heuristic="manhattan").moves for start in starts]
-    monkeypatch.setattr(hunt, "FIRST_BUDGET", 200)
+    monkeypatch.setattr(hunt, "FIRST_BUDGET", 40)
+    monkeypatch.setattr(hunt, "first_done", executor.first_done)
     found = [solve(start, heuristic="manhattan", executor=executor).moves for start in starts]
     assert found == expected
-    assert executor.tasks > 100
+    assert len(executor.tasks) > 1000
 
 
 def test_on_a_process_pool():

@@ -12,7 +12,7 @@ STEPS = {"U": (-1, 0), "L": (0, -1), "R": (0, 1), "D": (1, 0)}
 # Numbers 2 and 5 of Korf (1985), "Depth-first iterative-deepening". The goal is blank-first.
 KORF_2 = "13 5 4 10 9 12 8 14 2 3 7 1 0 15 11 6"  # 55 moves
 KORF_5 = "4 7 14 13 10 3 9 12 11 5 6 15 1 2 8 0"  # 56 moves
-FAR = "15 14 13 12 11 10 9 8 7 6 5 4 3 2 1 0"  # Too far from blank-first to finish in a test
+FAR = "15 14 13 12 11 10 9 8 7 6 5 4 3 2 1 0"  # Far too slow to blank-first by Manhattan distance
 HARDEST_EIGHT = "867254301"  # 31 moves from blank-last
 
 
