@@ -98,7 +98,7 @@ def test_nothing_is_read_out_of_bounds(bare):
         sys.exit(pytest.main([{str(shapes)!r}, "-q", "-p", "no:cacheprovider", "-k", PART]))
     """
     cache = str(nsearch.cache.cache_folder())
-    checked = {"NUMBA_BOUNDSCHECK": "1", "NUMBA_OPT": "0"}  # Unoptimised code compiles sooner.
+    checked = {"NUMBA_BOUNDSCHECK": "1", "NUMBA_OPT": "1"}  # Less optimised code compiles sooner.
     halves = [
         bare.start(script.replace("PART", repr(part)), **checked, NSEARCH_TEST_CACHE_DIR=cache)
         for part in ("a_star", "not a_star")
