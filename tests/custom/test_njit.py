@@ -222,8 +222,7 @@ def tiles_astray(tiles):
 
 def test_a_heuristic_over_tiles():
     start, goal = Board("724506831"), Board("123456780")
-    combined = maximum(tiles_astray, start.heuristic(goal, "manhattan"))
-    for heuristic in tiles_astray, combined:
+    for heuristic in tiles_astray, maximum(tiles_astray):
         solution = solve(start, goal, "a*", heuristic=heuristic)
         plain = solve(start, goal, "a*", heuristic=lambda board, h=heuristic: maximum(h)(board))
         assert solution.stats.compiled

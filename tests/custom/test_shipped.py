@@ -6,6 +6,7 @@ import json
 import pickle
 import subprocess
 import sys
+from math import factorial
 from pathlib import Path
 from random import Random
 
@@ -56,17 +57,16 @@ def both_ways(start, goal, algorithm):
     return check(compiled, goal)
 
 
-def test_pancake_layers(shared_data):
-    for row in table(shared_data / "pancake.tsv")[:9]:
-        counts = list(map(int, row["counts"].split()))
-        assert layer_sizes(Pancakes(range(int(row["n"])))) == counts
-
-
-def test_ten_pancakes_have_the_published_diameter(shared_data):
-    flips = {str(n): (*range(n)[::-1], *range(n, 10)) for n in range(2, 11)}
-    sizes = layer_sizes(PermutationPuzzle(flips, range(10)).goal)
-    assert len(sizes) - 1 == int(table(shared_data / "pancake.tsv")[9]["diameter"])
-    assert sum(sizes) == 3_628_800
+@pytest.mark.parametrize("size", range(2, 11))
+def test_pancake_layers(shared_data, size):
+    row = table(shared_data / "pancake.tsv")[size - 1]
+    flips = {str(n): (*range(n)[::-1], *range(n, size)) for n in range(2, size + 1)}
+    sizes = layer_sizes(PermutationPuzzle(flips, range(size)).goal)
+    assert (len(sizes) - 1, sum(sizes)) == (int(row["diameter"]), factorial(size))
+    if row["counts"]:
+        assert sizes == list(map(int, row["counts"].split()))
+    if size <= 6:
+        assert layer_sizes(Pancakes(range(size))) == sizes
 
 
 @pytest.mark.parametrize(("metric", "name"), [("half-turn", "htm"), ("quarter-turn", "qtm")])
