@@ -1,6 +1,7 @@
 """Operations that are a few machine instructions when compiled; see `intrinsics`."""
 
 from functools import cache
+from operator import mul
 from typing import Any
 
 WORD_MASK = (1 << 64) - 1
@@ -19,13 +20,13 @@ def lowest_bit(mask: int) -> int:
 def fingerprint(state: int | tuple[int, ...]) -> int:
     """Hash a word or a tuple of words to 32 bits, the same interpreted as compiled."""
     words = state if isinstance(state, tuple) else (state,)
-    total = sum(word * multiplier(place) for place, word in enumerate(words)) & WORD_MASK
+    total = sum(map(mul, words, multipliers(len(words)))) & WORD_MASK
     return ((total ^ total >> 32) * GOLDEN & WORD_MASK) >> 32
 
 
 @cache
-def multiplier(place: int) -> int:
-    return pow(0xD1342543DE82EF95, place + 1, 1 << 64)
+def multipliers(count: int) -> list[int]:
+    return [pow(0xD1342543DE82EF95, place + 1, 1 << 64) for place in range(count)]
 
 
 def prefetch(column: Any, index: int) -> None:

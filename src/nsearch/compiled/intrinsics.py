@@ -46,8 +46,8 @@ def _lowest_bit(builder: Any, mask: Any) -> Any:
 @word_function(bits.fingerprint)
 def _fingerprint(builder: Any, *words: Any) -> Any:
     total = WORD(0)
-    for place, word in enumerate(words):
-        total = builder.add(total, builder.mul(word, WORD(bits.multiplier(place))))
+    for word, multiplier in zip(words, bits.multipliers(len(words)), strict=True):
+        total = builder.add(total, builder.mul(word, WORD(multiplier)))
     total = builder.xor(total, builder.lshr(total, WORD(32)))
     return builder.lshr(builder.mul(total, WORD(bits.GOLDEN)), WORD(32))
 

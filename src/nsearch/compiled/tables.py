@@ -17,7 +17,7 @@ from nsearch.visited.hash_chain import prime_from
 
 VACANT = 0
 PROBES = 7  # Slots in a cache line.
-SMALL = 1 << 20  # Slots. Up to here a table is kept sparse, for speed; past it, full.
+SMALL = 1 << 20  # Slots. Up to here a table is kept sparse, for speed.
 
 
 @define
@@ -40,8 +40,11 @@ class ProbedTable:
 
     def reserve(self, extra: int) -> bool:
         needed, capacity = self.size + extra, len(self.slots)
-        if self.unmoved == 0 and needed >= capacity * (0.5 if capacity < SMALL else 0.8):
-            capacity = max(min(6 * needed, SMALL), int(1.75 * needed))
+        # Costs of one byte mark a search whose limit is memory; the others prefer speed.
+        is_frugal = self.slots.array.dtype[1].itemsize == 1
+        fullest, growth = (0.8, 1.75) if is_frugal else (0.6, 3.3)
+        if self.unmoved == 0 and needed >= capacity * (0.5 if capacity < SMALL else fullest):
+            capacity = max(min(6 * needed, SMALL), int(growth * needed))
             if capacity > MOST_ITEMS:
                 raise MemoryError
             self.old, self.slots = self.slots, Column.zeros(capacity, self.slots.array.dtype)

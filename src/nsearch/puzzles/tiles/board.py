@@ -17,7 +17,7 @@ from nsearch.puzzles.tiles.reader import read_tiles
 from nsearch.visited.cantor import rank_from
 
 
-@frozen(init=False, repr=False, order=True)
+@frozen(init=False, repr=False)
 class Board:
     """Tiles on a grid, row by row; 0 is the blank.
 
@@ -118,6 +118,9 @@ class Board:
         from nsearch.drawing import board_svg  # Drawing is built on this module.
 
         return board_svg(self)
+
+    def __lt__(self, other: "Board") -> bool:
+        return (self.tiles, self.shape) < (other.tiles, other.shape)
 
     def __hash__(self) -> int:
         return hash(self.tiles)
