@@ -1,7 +1,6 @@
 """`compare`: several configurations on the same starts."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from statistics import fmean
 from typing import Any
 
 from attrs import frozen
@@ -29,7 +28,8 @@ class Row:
     @property
     def cost(self) -> float | None:
         """The mean cost of the solutions found."""
-        return fmean(found.cost for found in self.solutions) if self.solutions else None
+        costs = [float(found.cost) for found in self.solutions]
+        return sum(costs) / len(costs) if costs else None
 
     @property
     def expanded(self) -> int:

@@ -1,8 +1,9 @@
 """How much memory this process holds, and how much more it may take."""
 
+import gc
 import sys
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path, PurePosixPath
 
 # psutil reports the host's memory even inside a container, so control groups are read as well.
@@ -58,6 +59,21 @@ def _held_by_group(folder: Path, name: str) -> int:
     with suppress(OSError, ValueError, KeyError):
         return int(dict(map(str.split, (folder / "memory.stat").read_text().splitlines()))[name])
     return used_memory()
+
+
+@contextmanager
+def collection_paused() -> Iterator[None]:
+    """Collect garbage after a short block that makes many objects, not all through it.
+
+    Walking the new objects every few hundred allocations can take a third of the time.
+    """
+    collecting = gc.isenabled()
+    try:
+        gc.disable()
+        yield
+    finally:
+        if collecting:
+            gc.enable()
 
 
 def format_bytes(size: int) -> str:

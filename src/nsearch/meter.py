@@ -23,8 +23,8 @@ class Outgrown(Exception):
     """The interpreted search has taken longer than compiling it would."""
 
 
-class NoRoomToCompile(LimitReached):
-    """The compiler does not fit in memory, though an interpreted search may."""
+class CannotAffordCompiling(LimitReached):
+    """There is not the memory or the time to compile, though an interpreted search may succeed."""
 
 
 @define
@@ -42,6 +42,7 @@ class Meter:
     compiled: bool = False
     lower_bound: Callable[[], float] = int
     patience: float = inf  # Seconds after which to raise `Outgrown`.
+    can_interpret: bool = False  # The search would rather do that than wait out its time.
 
     _memory_at_first: int | None = None
     _next_memory_check: float = MEMORY_SECONDS
@@ -98,6 +99,10 @@ class Meter:
         """Raise unless the machine has room for something that `max_memory` does not count."""
         if size > (free := available_memory()):
             raise self.stop(shortage(size, free, purpose))
+
+    def decline_compiling(self, cause: str) -> CannotAffordCompiling:
+        stop = self.stop(cause)
+        return CannotAffordCompiling(str(stop), stop.stats, stop.lower_bound)
 
     def discount_memory(self) -> None:
         """Leave what has been loaded so far, such as numba, out of the search's account."""

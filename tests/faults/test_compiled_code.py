@@ -104,3 +104,16 @@ def test_nothing_is_read_out_of_bounds(bare):
         for part in ("a_star", "not a_star")
     ]
     assert all(" passed" in bare.finish(half) for half in halves)
+
+
+def test_with_no_time_to_compile_the_search_is_interpreted(bare):
+    script = """
+        from nsearch.compiled import kernels
+        from nsearch.engine import request
+        request.LOADING_SECONDS, kernels.COMPILE_SECONDS = 0, 100
+        found = solve("867254301", algorithm="a*", timeout=60)
+        print(found.cost, found.stats.compiled)
+        for child in kernels._children.values():
+            child.kill()
+    """
+    assert bare(script) == "31 False"

@@ -29,7 +29,7 @@ from nsearch.cache import cache_folder, writable_folder
 from nsearch.compiled.loading import require_room
 from nsearch.compiled.parts import register_marked, type_of
 from nsearch.interrupts import uninterrupted
-from nsearch.memory import available_memory
+from nsearch.memory import available_memory, collection_paused
 from nsearch.meter import SLICE_SECONDS, Meter
 from nsearch.workers import holding
 
@@ -38,6 +38,7 @@ Call: TypeAlias = tuple[Any, ...]
 
 CHILD = "from nsearch.compiled.kernels import compile_requested; compile_requested()"
 CHILD_BYTES = 224 << 20
+COMPILE_SECONDS = 3
 
 _lock = Lock()
 _loaded: dict["Kernel", Callable[..., Any]] = {}
@@ -144,7 +145,7 @@ def _load_missing(kernels: list[Kernel], meter: Meter) -> None:
             _compile_apart(missing, folder, meter)
     for kernel in kernels:
         meter.check("loading compiled code")
-        with uninterrupted():
+        with uninterrupted(), collection_paused():
             _loaded[kernel] = kernel.load(folder)
 
 
@@ -187,6 +188,8 @@ def _compile_apart(kernels: list[Kernel], folder: Path, meter: Meter) -> None:
         if fresh := [kernel for kernel in kernels if kernel not in _children]:
             with uninterrupted():
                 _children.update(dict.fromkeys(fresh, _start_child(fresh, folder)))
+        if meter.can_interpret and meter.timeout - meter.seconds < COMPILE_SECONDS:
+            raise meter.decline_compiling("had too little time to compile")
         for kernel in kernels:
             while _children[kernel].poll() is None:
                 meter.check("compiling")

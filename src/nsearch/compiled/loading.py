@@ -6,8 +6,8 @@ from sys import modules
 from typing import Any
 
 from nsearch.interrupts import uninterrupted
-from nsearch.memory import available_address_space, available_memory
-from nsearch.meter import Meter, NoRoomToCompile, shortage
+from nsearch.memory import available_address_space, available_memory, collection_paused
+from nsearch.meter import Meter, shortage
 
 STEPS = ("numpy", "llvmlite.binding", "numba", "nsearch.compiled.kernels")
 IMPORT_BYTES = 160 << 20
@@ -22,7 +22,7 @@ def import_compiler(meter: Meter) -> None:
     for module in STEPS:
         if module not in modules:
             meter.check("loading the compiler")
-        with uninterrupted():
+        with uninterrupted(), collection_paused():
             import_module(module)
     meter.discount_memory()
 
@@ -30,8 +30,7 @@ def import_compiler(meter: Meter) -> None:
 def require_room(size: int, free: int, meter: Meter) -> None:
     """LLVM aborts the process when memory runs out, so ask first."""
     if size > free:
-        stop = meter.stop(shortage(size, free, "for the compiler"))
-        raise NoRoomToCompile(str(stop), stop.stats, stop.lower_bound)
+        raise meter.decline_compiling(shortage(size, free, "for the compiler"))
 
 
 def load(meter: Meter, *calls: tuple[Any, ...]) -> list[Callable[..., Any]]:

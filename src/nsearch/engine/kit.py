@@ -1,6 +1,5 @@
 """The containers that a search is built from: Python's own here, packed ones when compiled."""
 
-import gc
 from collections import deque
 from collections.abc import Sequence
 from operator import methodcaller
@@ -12,6 +11,7 @@ from nsearch.engine.best_first import best_first
 from nsearch.engine.problem import Problem
 from nsearch.engine.trails import Links
 from nsearch.frontiers import Buckets, Deepening, Heap
+from nsearch.memory import collection_paused
 from nsearch.meter import Meter
 from nsearch.protocols import Heuristic, Node, Successors
 from nsearch.visited import CantorSet, HashChain
@@ -97,12 +97,5 @@ class Kit:
         return UNLIMITED
 
     def run(self, parts: tuple[Any, ...], budget: int) -> Node | None:
-        # Garbage is collected between slices instead: walking the new nodes every few hundred
-        # allocations costs a third of the time.
-        collecting = gc.isenabled()
-        try:
-            gc.disable()
+        with collection_paused():
             return best_first(*parts, budget, UNLIMITED)  # type: ignore[call-arg]
-        finally:
-            if collecting:
-                gc.enable()

@@ -15,7 +15,7 @@ from nsearch.engine.problem import Problem
 from nsearch.engine.strategies import STRATEGIES, Answer, OutgrownWithAnswer
 from nsearch.engine.widening import widen_numbers
 from nsearch.errors import LimitReached
-from nsearch.meter import Meter, NoRoomToCompile, Outgrown
+from nsearch.meter import CannotAffordCompiling, Meter, Outgrown
 from nsearch.protocols import Heuristic, Successors
 from nsearch.results import Guarantee, Solution
 
@@ -92,9 +92,11 @@ def answer(request: Request, fast: FastPath | None) -> Solution[Any, Any]:
 
 
 def _compiled_if_possible(request: Request, fast: FastPath) -> Solution[Any, Any]:
+    request.meter.can_interpret = fast.kit is not None and request.problem.own_moves
     try:
         return fast.solve()
-    except NoRoomToCompile:
+    except CannotAffordCompiling:
+        request.meter.can_interpret = False
         request.meter.start_over()
     return request.solve_with(request.interpreted_kit())
 

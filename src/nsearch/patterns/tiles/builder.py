@@ -94,8 +94,9 @@ def build(pattern: Pattern, meter: Meter, *, whole_distances: bool) -> NDArray[A
     wave = _first_wave(pattern, meter, whole_distances)
     [kernel] = load(meter, (spread, wave, 0, 0, 0))
     blocks, words = wave.front.array.shape
-    stride = max(1, TASK_ENTRIES // (words * 64))
-    with thread_pool(count_cores()) as (pool, _):
+    cores = count_cores()
+    stride = 1 + min(TASK_ENTRIES // (words * 64), blocks // cores)
+    with thread_pool(cores) as (pool, _):
         for distance in count(1):
             tasks = [
                 pool.submit(

@@ -27,9 +27,10 @@ from nsearch.workers import count_threads, first_done, submit, thread_pool
 Label: TypeAlias = tuple[int, ...]
 
 FIRST_BUDGET = 100_000  # Expansions. Most searches end here, before any thread is started.
-THREAD_BUDGET = 400_000
+THREAD_BUDGET = 600_000
 EXECUTOR_BUDGET = 20_000_000
 ANY_BOUND = 1 << 16
+SECONDS_PER_EXPANSION = 30e-9  # Roughly; it decides only when large tables are earned.
 
 
 def shortest_moves(
@@ -47,12 +48,8 @@ def shortest_moves(
         funds.spend(outcome.expanded * SECONDS_PER_EXPANSION, meter)
         return outcome.moves
     with _workers(options, meter) as (executor, width, budget):
-        return Hunt(start, funds, setup, meter, executor, width, budget, outcome.bound).finish(
-            outcome
-        )
-
-
-SECONDS_PER_EXPANSION = 20e-9
+        hunt = Hunt(start, funds, setup, meter, executor, width, budget, outcome.bound)
+        return hunt.finish(outcome)
 
 
 @contextmanager
@@ -124,10 +121,7 @@ class Hunt:
 
     def _hand_out(self) -> None:
         while self.waiting and len(self.running) < self.width and self._matters(self.waiting[0][0]):
-            share = min(
-                self.most_budget, FIRST_BUDGET // 4 + self.meter.expanded // (32 * self.width)
-            )
-            budget = self.meter.allow(share)
+            budget = self.meter.allow(self._share())
             label, nodes = heappop(self.waiting)
             piece = self.setup, self.start.tiles, nodes, self.bound, self.bound, budget
             if self.executor is None:
@@ -136,6 +130,11 @@ class Hunt:
             else:
                 future = submit(self.executor, explore, *piece)
             self.running[future] = label
+
+    def _share(self) -> int:
+        """Budgets grow with the search, but stay small while workers would lack pieces."""
+        share = min(self.most_budget, 2 * FIRST_BUDGET + self.meter.expanded // (32 * self.width))
+        return share if len(self.waiting) + len(self.running) >= self.width - 1 else 1 + share // 8
 
     def _collect(self) -> None:
         for future in first_done(self.running):
@@ -154,8 +153,10 @@ class Hunt:
         if self.executor is None:
             self.waiting.append((label, nodes))
             return
-        pieces = np.array_split(nodes, min(len(nodes), self.width + 1))
-        for place, piece in enumerate(reversed(pieces)):
+        # The nodes near the top are deep, and too little work to be worth cutting apart.
+        shallow, deep = np.split(nodes, [len(nodes) * 3 // 5])
+        pieces = filter(len, [deep, *np.array_split(shallow, self.width + 1)[::-1]])
+        for place, piece in enumerate(pieces):
             heappush(self.waiting, ((*label, place), piece))
 
     def _abandon(self) -> None:
