@@ -18,6 +18,10 @@ from nsearch import layers, prepare, solve
 from nsearch.puzzles.tiles import read_boards, scrambles
 
 WARMING_ROUNDS = 50
+HARD = {
+    "1 5 9 13/2 6 10 14/3 7 11 15/4 8 12 0": 72,
+    "0 12 9 13/15 11 10 14/3 7 5 6/4 8 2 1": 80,  # From Princeton's algs4 course files.
+}
 
 
 def in_new_process(work, *arguments):
@@ -82,6 +86,14 @@ def report_warm_eight(seed):
         print(f"warm 8-puzzle from {kind}: {seconds / len(starts) * 1e6:.1f} microseconds")
 
 
+def report_hard():
+    prepare()
+    for board, length in HARD.items():
+        solution = solve(board, threads=1)
+        assert (solution.cost, solution.states[-1]) == (length, solution.start.default_goal())
+        print(f"{board}: {length} moves, {solution.stats.seconds:.2f} s")
+
+
 def count_layers():
     seconds, counts = timed(lambda: [len(layer) for layer in layers("1 2 3 4/5 6 7 8/9 10 11 0")])
     return seconds, counts, peak_memory()
@@ -103,6 +115,7 @@ def main():
     report_visited_sets()
     report_weighted(options.seed)
     report_warm_eight(options.seed)
+    report_hard()
 
 
 if __name__ == "__main__":
