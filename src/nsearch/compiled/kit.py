@@ -25,6 +25,7 @@ from nsearch.protocols import Node
 from nsearch.visited.cantor import bytes_for_bits
 
 FIRST_SETTLE_SLICE = 32  # The first entries moved are slow: each touches a new page.
+MOST_ROOM = 1 << 17  # Entries that a slice may add or move; they are memory held for nothing.
 
 
 class Packing(Protocol):
@@ -142,7 +143,8 @@ class PackedKit(Kit):
             self.meter.compiled = True
         children = budget * max(4, self.meter.generated // max(1, self.meter.expanded))
         # Room that a search never fills still costs time and memory to clear.
-        room = max(len(self.problem.starts), min(children, 4096 + self.meter.generated // 8))
+        room = min(children, 4096 + self.meter.generated // 8, MOST_ROOM)
+        room = max(room, len(self.problem.starts))
         # A beam may move all that is waiting into its next layer at once.
         backlog = len(parts[1]) if self.plan.frontier == "beam" else 0
         for part in self._growing:
@@ -169,7 +171,7 @@ class PackedKit(Kit):
         began = perf_counter()
         self._settlers[id(table)](table, size)
         self.meter.check()
-        return next_slice(size, perf_counter() - began)
+        return min(MOST_ROOM, next_slice(size, perf_counter() - began))
 
     def _grown(self, part: Any) -> Any:
         self._growing.append(part)
