@@ -44,6 +44,10 @@ def packed_path(
         if load := getattr(heuristic, "load_tables", None):
             load(request.meter)
         mark_loaded(key)
-        return PackedKit(request.problem, heuristic, request.meter, packing=packing(), plan=plan)
+        # Before attrs 25.4, `kw_only` holds for inherited fields too.
+        problem, meter = request.problem, request.meter
+        return PackedKit(
+            problem=problem, heuristic=heuristic, meter=meter, packing=packing(), plan=plan
+        )
 
     return FastPath(key, at_once, lambda: request.solve_with(kit()), kit)
