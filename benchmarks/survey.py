@@ -1,7 +1,7 @@
 """Times every public feature, small and large, to find slow corners.
 
 Within a group the cases do comparable work, so each is shown as a multiple of the group's median
-time for one unit. Anything above 3 is marked. Each case runs once untimed first.
+time for one unit. Anything above 3 is marked. Each case runs untimed first.
 """
 
 import argparse
@@ -29,6 +29,7 @@ NAMED = [name for name in ALGORITHMS if name != "best-first"]
 SHAPES = (3, 3), (2, 6), (3, 4), (2, 8), (5, 3), (4, 4), (3, 6), (10, 2), (4, 5), (5, 5)
 ROUGH = "weighted-a*", "greedy", "local-best-first"
 SUSPECT = 3
+WARMING_SECONDS = 0.4  # Long enough for a stream of small searches to earn compiled code.
 
 
 def wander(board, steps, rng):
@@ -175,7 +176,9 @@ def checks(rng):
 def report(title, unit, cases):
     rows = []
     for label, case in cases:
-        case()
+        warming = 0
+        while warming < WARMING_SECONDS:
+            warming += timed(case)[0]
         seconds, units = timed(case)
         rows.append((label, seconds, seconds / units))
     usual = median(each for _, _, each in rows)

@@ -13,17 +13,20 @@ STEPS = ("numpy", "llvmlite.binding", "numba", "nsearch.compiled.kernels")
 IMPORT_BYTES = 160 << 20
 IMPORT_ADDRESS_SPACE = 512 << 20
 
+_imported: set[str] = set()  # `sys.modules` also lists what another thread is still importing.
+
 
 def import_compiler(meter: Meter) -> None:
     """Import in steps, each short enough for limits and Ctrl-C to be heard between them."""
     if "numba" not in modules:
         require_room(IMPORT_BYTES, available_memory(), meter)
         require_room(IMPORT_ADDRESS_SPACE, available_address_space(), meter)
-    for module in STEPS:
+    for module in (each for each in STEPS if each not in _imported):
         if module not in modules:
             meter.check("loading the compiler")
         with uninterrupted(), collection_paused():
             import_module(module)
+        _imported.add(module)
     meter.discount_memory()
 
 

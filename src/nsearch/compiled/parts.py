@@ -58,11 +58,16 @@ class PartType(types.Type):
 
 
 _span_type = cache(SpanType)
+_PLAIN = {int: types.int64, bool: types.boolean, type(None): types.none}  # Quicker than `typeof`.
 
 
 def type_of(value: Any) -> Any:
     if isinstance(value, Column):
         return _span_type(value.array.dtype, isinstance(value, Records))
+    if type(value) in _PLAIN:
+        return _PLAIN[type(value)]
+    if type(value) is tuple:
+        return types.BaseTuple.from_types(list(map(type_of, value)))
     if not attrs.has(type(value)):
         return typeof(value)
     fields = {

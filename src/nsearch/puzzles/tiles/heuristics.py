@@ -31,6 +31,7 @@ class TileHeuristic:
     name: str
     admissible_for: Board
     _estimator: Any = field(default=None, repr=False)
+    _part: Any = field(default=None, repr=False)
 
     def __call__(self, board: Board) -> int:
         if board.shape != self.admissible_for.shape:
@@ -58,7 +59,13 @@ class TileHeuristic:
 
     def part(self) -> Any:
         """Return an estimator for one compiled search to use."""
-        return self.estimator if self.name in CLASSIC else self.estimator.new_part()
+        if self.name == PATTERNS:
+            return self.estimator.new_part()
+        if self._part is None:
+            from nsearch.compiled.columns import with_columns
+
+            self._part = with_columns(self.estimator)
+        return self._part
 
     def __reduce__(self) -> tuple[Any, ...]:
         return named, (self.name, self.admissible_for)

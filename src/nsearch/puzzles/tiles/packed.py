@@ -13,7 +13,7 @@ import numpy as np
 from attrs import define, frozen
 
 from nsearch.compiled.bits import lowest_bit, replaced
-from nsearch.compiled.columns import Column, tuple_of, with_columns
+from nsearch.compiled.columns import Column, tuple_of
 from nsearch.compiled.kit import PackedKit
 from nsearch.puzzles.tiles.board import Board, rank_tiles
 from nsearch.puzzles.tiles.geometry import BLANK, MOVES, Shape, neighbours
@@ -162,7 +162,7 @@ class BoardPacking:
             self._fields(),
             self.pack(self.goal),
             endless,
-            with_columns(self.estimator or NoEstimate()),
+            self.estimator or NoEstimate(),
             _exits(self.goal.shape),
             self._scratch(),
             Column.zeros(len(MOVES), tuple_of("i8", self.state_type, "i8")),

@@ -8,7 +8,7 @@ import numpy as np
 from attrs import Factory, define, frozen
 from numpy.typing import NDArray
 
-from nsearch.compiled.columns import Column, Records, with_columns
+from nsearch.compiled.columns import Column, Records
 from nsearch.compiled.loading import load
 from nsearch.meter import Meter
 from nsearch.patterns.tiles.lookup import make_lookups
@@ -108,7 +108,7 @@ def _guide(setup: Setup, meter: Meter) -> Any:
     if setup.heuristic == PATTERNS:
         lookups = make_lookups(goal.tiles, goal.shape, setup.size, meter, whole_distances=False)
         return TableGuide.of(lookups, goal.shape)
-    estimator = with_columns(named(setup.heuristic, goal).estimator)
+    estimator = named(setup.heuristic, goal).part()
     if isinstance(estimator, LinearConflict):
         row_of = Column(np.arange(cells) // goal.shape[1])
         return ConflictGuide(estimator=estimator, cells=cells, row_of=row_of)
