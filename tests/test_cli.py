@@ -65,6 +65,7 @@ def test_solved(run, arguments, output):
         ("solve 867254301 --timeout 0", 4, "limit reached"),
         ("solve 123456788", 2, "tile 8 is repeated"),
         ("solve 123450", 2, "2x3 or 3x2"),
+        ("solve 283104765 123804765", 2, "goal after --goal"),
         ("solve boards.txt", 2, "cannot read boards.txt"),
         ("solve .", 2, "cannot read"),
         ("solve 123456708 --goal snail", 2, "unknown goal"),

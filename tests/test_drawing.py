@@ -9,7 +9,7 @@ from xml.etree import ElementTree
 import pytest
 
 from nsearch import Board, solve
-from nsearch.drawing import SearchTree
+from nsearch.drawing import SearchTree, board_svg
 
 SVG = "{http://www.w3.org/2000/svg}"
 MARKUP = '</text><script>alert("x")</script> & \\N \\'
@@ -128,3 +128,8 @@ def test_graphviz_shows_a_custom_state_as_text(tmp_path):
     parts = [*drawn["objects"], *drawn["edges"]]
     texts = [each["text"].strip() for part in parts for each in part["_ldraw_"] if "text" in each]
     assert texts.count(MARKUP) == 2
+
+
+def test_a_board_is_drawn_from_its_text():
+    labels = ElementTree.fromstring(board_svg("3 1/0 2")).iter(f"{SVG}text")
+    assert sorted(label.text for label in labels) == ["1", "2", "3"]

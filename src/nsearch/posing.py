@@ -10,8 +10,8 @@ from attrs import frozen
 
 from nsearch.compiled import jitted
 from nsearch.engine.assembly import require_small_space
-from nsearch.engine.faults import require_hashable
-from nsearch.engine.plan import make_plan
+from nsearch.engine.faults import require_equality, require_hashable
+from nsearch.engine.plan import ALGORITHMS, make_plan
 from nsearch.engine.problem import MISSING, Problem
 from nsearch.engine.request import FastPath, Request
 from nsearch.errors import Unsolvable
@@ -53,6 +53,7 @@ def pose(
         cancelled,
     )
     problem = define_problem(start, goal, options)
+    require_equality(problem.starts[0], problem.successors)
     # A puzzle's favourite counts on its heuristic and its reachability test, which need a goal.
     favourite = problem.ability("default_algorithm") if problem.accepts is None else None
     plan = make_plan(algorithm, options, favourite or "a*")
@@ -98,6 +99,8 @@ def fast_path(request: Request) -> FastPath | None:
 
 
 def _read_boards(starts: tuple[Any, ...], goal: Any) -> tuple[tuple[Board, ...], Board]:
+    if isinstance(goal, str) and goal.lower() in ALGORITHMS:
+        raise ValueError(f"the second argument is the goal; write algorithm={goal!r}")
     try:
         first, goal = read_pair(starts[0], goal)
     except (TypeError, ValueError) as error:

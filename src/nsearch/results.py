@@ -62,7 +62,10 @@ class Solution(Generic[S, M]):
     def notation(self, notation: "Notation" = "blank") -> str:
         """Write a board's moves as "blank" or "tile" directions, by "number", or "compact"."""
         from nsearch.puzzles.tiles import write_moves
+        from nsearch.puzzles.tiles.board import Board
 
+        if not isinstance(self.start, Board):
+            raise TypeError("only a `Board`'s moves have notations; read `moves` instead")
         return write_moves(self.start, map(str, self.moves), notation)
 
     def svg(self, seconds_per_move: float = 0.4) -> str:

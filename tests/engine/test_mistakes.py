@@ -119,6 +119,11 @@ class Estimating(int):
         return goal - self
 
 
+class Unequal:
+    def successors(self):
+        return [("on", Unequal(), 1)]
+
+
 class EstimatingAlone(Estimating):
     def heuristic(self):
         return 4 - self
@@ -134,6 +139,8 @@ class EstimatingAlone(Estimating):
         (lambda: solve(0, {3, 4}, successors=LINE.successors), "several goals"),
         (lambda: solve((0, 0), (3, 3)), "pass successors=function"),
         (lambda: solve(Holder(1), Holder(2)), r"`successors\(\)` method"),
+        (lambda: solve(Unequal(), Unequal(), max_nodes=9), "Unequal has no `__eq__`"),
+        (lambda: solve(0, 4, successors=LINE.successors).notation(), "only a `Board`'s moves"),
         (lambda: solve(Estimating(0), 4), r"must return a function h\(state\)"),
         (lambda: solve(EstimatingAlone(0), 4), r"must return a function h\(state\)"),
         (lambda: solve(BOARD, lambda board: False, "bidirectional-bfs"), "needs a goal state"),
@@ -146,6 +153,11 @@ class EstimatingAlone(Estimating):
 def test_a_bad_problem(call, words):
     with pytest.raises((TypeError, ValueError), match=words):
         call()
+
+
+def test_lasting_objects_need_no_equality():
+    start, goal = Unequal(), Unequal()
+    assert solve(start, goal, successors={start: [("on", goal, 1)]}.get).moves == ("on",)
 
 
 def test_predecessors_that_do_not_mirror_the_moves():

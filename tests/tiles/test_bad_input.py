@@ -15,6 +15,7 @@ START = "123456708"
         ([START, "1 2/3 0"], {}, ValueError, "3x3.*2x2"),
         (["123/450", "12/34/50"], {}, ValueError, "2x3.*3x2"),
         ([START, "snail"], {}, ValueError, "'snail'.*'spiral'"),
+        ([START, "A*"], {}, ValueError, r"write algorithm='A\*'"),
         ([START, None, "ida"], {}, ValueError, r"'ida'.*'ida\*'"),
         ([START], {"heuristic": "euclid"}, ValueError, "'euclid'.*'manhattan'"),
         (["123456780"], {"heuristic": "euclid"}, ValueError, "'euclid'"),
@@ -47,3 +48,15 @@ def test_a_heuristic_refuses_a_board_of_another_shape():
     goal = Board("123/450")
     with pytest.raises(ValueError, match="shape"):
         goal.heuristic(goal, "pattern-database")(Board("12/34/50"))
+
+
+def test_a_misspelt_move_is_told_from_an_illegal_one():
+    with pytest.raises(ValueError, match=r"unknown move 'up'.*'U'"):
+        Board(START).after("up")
+    with pytest.raises(ValueError, match="cannot go 'D'"):
+        Board(START).after("D")
+
+
+def test_a_named_goal_needs_rows_and_columns():
+    with pytest.raises(TypeError, match=r"\(rows, columns\), not 4"):
+        Board.goal("spiral", 4)

@@ -35,6 +35,8 @@ def starts_and_goal(options: Namespace) -> tuple[Iterator[Start], Board | str | 
     goal = goal_from(options)
     sources = options.boards or [STANDARD_INPUT]
     if not all(map(_is_file, sources)):
+        if len(sources) > 1 and all(_is_board(source, options.shape) for source in sources):
+            raise ValueError("give one board, with its goal after --goal; several go in a file")
         return iter([Start("", one_board(" ".join(sources), options.shape))]), goal
     shape = options.shape or _unusual_shape(goal)
     if len(sources) == 1:
@@ -70,6 +72,14 @@ def _is_file(argument: str) -> bool:
     if argument == STANDARD_INPUT or os.path.exists(argument):
         return True
     return bool(_EXTENSION.search(argument) or _PLAIN_PATH.fullmatch(argument))
+
+
+def _is_board(argument: str, shape: tuple[int, int] | None) -> bool:
+    """Tell a whole board from a tile or a row of one that was typed without quotes."""
+    with suppress(ValueError):
+        Board(argument, shape)
+        return True
+    return False
 
 
 def _starts_in(source: str, name: str, shape: tuple[int, int] | None) -> Iterator[Start]:

@@ -53,8 +53,9 @@ class Timeline:
         return f'{loop} keyTimes="{times}" values="{values}"'
 
 
-def board_svg(board: Board) -> str:
-    """Draw a board."""
+def board_svg(board: object) -> str:
+    """Draw a board, given in any form that `Board` reads."""
+    board = Board(board)
     return _picture(*_board_size(board), repr(board), _tiles(board, {}))
 
 

@@ -33,6 +33,21 @@ def require_hashable(state: object) -> None:
         ) from None
 
 
+def require_equality(state: object, successors: Successors) -> None:
+    """Refuse new objects that are equal only to themselves: no search would meet one again."""
+    if type(state).__eq__ is not object.__eq__:
+        return
+    try:
+        first, again = ({id(child): child for _, child, _ in successors(state)} for _ in range(2))
+    except Exception:
+        return  # The search meets this again, and words it.
+    if any(type(first[key]) is type(state) for key in first.keys() - again.keys()):
+        raise TypeError(
+            f"states must compare by value, and {type(state).__name__} has no `__eq__`; "
+            "use `@dataclass(frozen=True)` or `@attrs.frozen`, or write `__eq__` and `__hash__`"
+        )
+
+
 def checked_estimate(heuristic: Heuristic, state: Any) -> float:
     h = heuristic(state)
     if not _is_number(h):

@@ -13,7 +13,7 @@ from nsearch.compiled.marks import compilable
 from nsearch.errors import unknown_name
 from nsearch.puzzles.tiles.geometry import BLANK, OPPOSITE, Shape, Tiles, neighbours
 from nsearch.puzzles.tiles.goals import GOALS, can_reach, explain_unreachable
-from nsearch.puzzles.tiles.reader import read_tiles
+from nsearch.puzzles.tiles.reader import read_shape, read_tiles
 from nsearch.visited.cantor import rank_from
 
 
@@ -45,7 +45,7 @@ class Board:
         """Return the "blank-last", "blank-first" or "spiral" board of a shape."""
         if name not in GOALS:
             raise ValueError(unknown_name("goal", name, GOALS))
-        return Board(GOALS[name](shape), shape)
+        return Board(GOALS[name](read_shape(shape)), shape)
 
     @property
     def rows(self) -> tuple[Tiles, ...]:
@@ -62,6 +62,8 @@ class Board:
         blank = self.blank
         cell = neighbours(self.shape)[blank].get(move)
         if cell is None:
+            if move not in OPPOSITE:
+                raise ValueError(unknown_name("move", move, OPPOSITE))
             raise ValueError(f"the blank cannot go {move!r} on {self!r}")
         return self._slide(cell, blank)
 
