@@ -27,6 +27,8 @@ def in_scratch_folder(tmp_path, monkeypatch):
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_page(page):
     text = re.sub(r"^```.*$", "", page.read_text("utf-8"), flags=re.MULTILINE)
+    if re.search(r"^>>> .*\.plot\(", text, flags=re.MULTILINE):
+        pytest.importorskip("matplotlib")
     test = doctest.DocTestParser().get_doctest(
         text, {"__name__": "manual"}, page.name, str(page), 0
     )

@@ -41,6 +41,7 @@ def test_figures_match_their_definitions(comparison):
 
 
 def test_the_plot_shows_mean_h_against_distance(comparison, tmp_path):
+    pytest.importorskip("matplotlib")
     (axes,) = comparison.plot(tmp_path / "h.png").axes
     line = next(line for line in axes.lines if line.get_label() == "m")
     means = [fmean(broken.manhattan(b, GOAL) for b in TRUTH if TRUTH[b] == d) for d in range(22)]
