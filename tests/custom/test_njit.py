@@ -14,7 +14,7 @@ from reference import distances, replay
 from nsearch import AnyOf, Board, LimitReached, Unsolvable, layers, solve
 from nsearch.compiled.layouts import Layout, kind_of
 from nsearch.errors import NotCompiledWarning
-from nsearch.patterns import maximum
+from nsearch.patterns import maximum, pattern_database
 from nsearch.puzzles import flipped, replaced, swapped
 from nsearch.testing import check_heuristic
 
@@ -210,6 +210,58 @@ def test_the_reason_is_told(start, goal, options, reason):
     assert [warning.filename for warning in caught] == [__file__]
     assert not solution.stats.compiled
     replay(solution, [start], lambda state: state == goal, options["successors"].py_func)
+
+
+@njit
+def by_sorting(stack):
+    return int(tuple(sorted(stack)) != stack)
+
+
+@njit
+def alike(stack):
+    return tuple([max(size, 1) for size in stack])
+
+
+@njit
+def turns(stack):
+    for count in range(2, 4):
+        yield count, flipped(stack, count), 1
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"successors": turns, "heuristic": maximum(maximum(by_sorting))},
+        {"successors": turns.py_func, "heuristic": by_sorting},
+        {"successors": by_slicing, "heuristic": lambda stack: 0},
+        {"successors": by_slicing, "observer": lambda step: None},
+        {"successors": turns, "heuristic": pattern_database(tuple, (0, 1, 2), by_slicing)},
+        {"successors": turns, "heuristic": pattern_database(alike, (0, 1, 2), turns.py_func)},
+    ],
+)
+def test_what_numba_cannot_compile_runs_as_python(options):
+    with pytest.warns(NotCompiledWarning):
+        assert solve((2, 0, 1), (0, 1, 2), **options).moves == (3, 2)
+
+
+def test_states_that_numba_cannot_hold_run_as_python():
+    grow = njit(lambda number: [("double", 2 * number, 1)])
+    with pytest.warns(NotCompiledWarning, match="more than 64 bits"):
+        assert solve(2**60, 2**70, successors=grow).cost == 10
+    add = njit(lambda items: [("add", items | {len(items)}, 1)])
+    with pytest.warns(NotCompiledWarning, match="not an integer"):
+        assert solve(frozenset(), frozenset({0, 1}), successors=add).cost == 2
+
+
+@pytest.mark.parametrize("others", [(), (lambda board: board.blank * 0,)])
+def test_a_maximum_that_does_not_compile_is_still_given_tiles(others):
+    heuristic = maximum(njit(lambda tiles: 0 * len(frozenset(tiles))), *others)
+    with pytest.warns(NotCompiledWarning):
+        assert solve("123456078", heuristic=heuristic).cost == 2
+
+
+def test_a_predicate_may_return_none_for_no():
+    assert solve(1, njit(lambda n: True if n == 4 else None), successors=doubling).cost == 2
 
 
 @njit

@@ -131,8 +131,12 @@ def tester(accepts: Any, layout: Layout) -> int:
     """Return the address of `is_goal(packed)`."""
     result_kind(accepts, layout.kind)
     unpack = layout.unpacker()
-    signature = types.boolean(layout.packed_kind)
-    return _address(lambda packed: bool(accepts(unpack(packed))), signature, accepts)
+
+    def is_goal(packed: Any) -> bool:
+        verdict = accepts(unpack(packed))
+        return verdict is not None and bool(verdict)  # Numba's `bool` raises for None.
+
+    return _address(is_goal, types.boolean(layout.packed_kind), accepts)
 
 
 @lru_cache(maxsize=256)
@@ -156,6 +160,14 @@ def result_kind(function: Any, kind: Any) -> Any:
     if found is None:
         raise CannotCompile(f"{name_of(function)} has no signature for {kind}", in_python=True)
     return found.return_type
+
+
+def can_call(function: Any, state: Any) -> bool:
+    try:
+        result_kind(function, numba.typeof(state))
+    except (CannotCompile, ValueError):  # The second is for a state that numba has no type for.
+        return False
+    return True
 
 
 def has_whole_costs(successors: Any, kind: Any) -> bool:

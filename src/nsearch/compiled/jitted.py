@@ -5,17 +5,18 @@ This module decides whether to, and falls back when it cannot. `bridge` does the
 
 import inspect
 import warnings
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Sequence
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import Any, TypeAlias
 
-from attrs import define, frozen
+from attrs import define, evolve, frozen
 
 from nsearch.compiled.marks import CannotCompile, StartOver
 from nsearch.compiled.offers import obstacle, packed_path
 from nsearch.engine.kit import Kit, never
+from nsearch.engine.problem import Problem
 from nsearch.engine.request import FastPath, Request
 from nsearch.errors import NotCompiledWarning
 from nsearch.results import Solution
@@ -45,6 +46,21 @@ class Source:
         return [*(each for each in given if each is not None), *functions_in(self.heuristic)]
 
 
+@frozen
+class UserCode:
+    """The functions that a user gave to one search, and a state such as they are called with."""
+
+    functions: Sequence[Any]
+    state: Any
+
+    def interpret(self, problem: Problem, refusal: CannotCompile) -> None:
+        """Say why the search is not compiled. `njit` functions stay so only if all can run."""
+        _warn_interpreted(str(refusal))
+        if refusal.in_python or any(runnable(f, self.state) is not f for f in self.functions):
+            for role in ("successors", "predecessors", "accepts", "heuristic"):
+                setattr(problem, role, unjitted(getattr(problem, role)))
+
+
 def is_jitted(function: object) -> bool:
     return hasattr(function, "py_func")
 
@@ -52,6 +68,15 @@ def is_jitted(function: object) -> bool:
 def unjitted(function: Any) -> Any:
     """Return the Python behind an `njit` function, or behind a heuristic made from such."""
     return function.py_func if is_jitted(function) else getattr(function, "in_python", function)
+
+
+def runnable(function: Any, state: Any) -> Any:
+    """Return the function, or the Python behind it if numba cannot call it with this state."""
+    if not is_jitted(function):
+        return function
+    from nsearch.compiled.adapters import can_call
+
+    return function if can_call(function, state) else function.py_func
 
 
 def functions_in(heuristic: Any) -> tuple[Any, ...]:
@@ -73,23 +98,29 @@ def offer(request: Request) -> FastPath | None:
     reason = obstacle(request) or plain_function_among(source.functions())
     if problem.own_moves:
         reason = "the states are Python objects; pass integers or tuples, and successors="
+    code = UserCode(source.functions(), problem.starts[0])
     if reason:
-        warn_interpreted(reason)
+        code.interpret(problem, CannotCompile(reason))
         return None
     packing = partial(_source_packing, request, lambda jit: source)
-    return Attempts(request, packing, source.successors, by_user=True).path()
+    return Attempts(request, packing, source.successors, code).path()
 
 
 def offer_twin(
     request: Request, source: Callable[[Any], Source], family: Hashable
 ) -> FastPath | None:
     """Offer a shipped puzzle's functions. `source(jit)` is called once compiling pays."""
-    problem = request.problem
-    is_foreign = request.plan.informed and not isinstance(problem.heuristic, str | None)
-    if obstacle(request) or problem.accepts not in (None, never) or is_foreign:
+    if not needs_no_user_code(request):
         return None
     packing = partial(_source_packing, request, source)
-    return Attempts(request, packing, family, by_user=False).path()
+    return Attempts(request, packing, family, code=None).path()
+
+
+def needs_no_user_code(request: Request) -> bool:
+    """Tell whether a shipped puzzle's own goal test and heuristic are all that a search needs."""
+    problem = request.problem
+    is_foreign = request.plan.informed and not isinstance(problem.heuristic, str | None)
+    return not (obstacle(request) or problem.accepts not in (None, never) or is_foreign)
 
 
 def _source_packing(request: Request, source: Callable[[Any], Source], refuse: Refuse) -> Any:
@@ -108,7 +139,7 @@ def name_of(function: Any) -> str:
     return f"`{getattr(function, '__name__', type(function).__name__)}`"
 
 
-def warn_interpreted(reason: str) -> None:
+def _warn_interpreted(reason: str) -> None:
     """Point the warning at the caller's line, however deep in nsearch this is."""
     frame, level = inspect.currentframe(), 1
     while frame and Path(frame.f_code.co_filename).is_relative_to(_PACKAGE):
@@ -123,11 +154,11 @@ class Attempts:
     request: Request
     packing: Callable[[Refuse], Any]
     family: Hashable
-    by_user: bool  # The user wrote `njit`, so compile at once, or say why not.
+    code: UserCode | None  # The user wrote `njit`, so compile at once, or say why not.
     refusal: CannotCompile | None = None
 
     def path(self) -> FastPath:
-        return FastPath(self._packed_path(None).key, self.by_user, self.solve, self.kit)
+        return evolve(self._packed_path(None), solve=self.solve, kit=self.kit)
 
     def solve(self) -> Solution[Any, Any]:
         while True:
@@ -148,14 +179,10 @@ class Attempts:
 
     def _packed_path(self, heuristic: Any) -> FastPath:
         packing = partial(self.packing, self.refuse)
-        return packed_path(self.request, heuristic, packing, self.family, self.by_user)
+        return packed_path(self.request, heuristic, packing, self.family, self.code is not None)
 
     def _interpreted_kit(self, refusal: CannotCompile) -> Kit:
-        problem = self.request.problem
         self.request.meter.compiled = False
-        if self.by_user:
-            warn_interpreted(str(refusal))
-        if refusal.in_python:
-            for role in ("successors", "predecessors", "accepts", "heuristic"):
-                setattr(problem, role, unjitted(getattr(problem, role)))
+        if self.code is not None:
+            self.code.interpret(self.request.problem, refusal)
         return self.request.interpreted_kit()

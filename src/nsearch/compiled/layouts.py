@@ -66,7 +66,7 @@ class Layout:
         items = [int(item) for state in states for item in items_of(state)]
         signed_width = 1 + max(max(items), ~min(items)).bit_length()
         if signed_width > WORD_BITS:
-            raise CannotCompile("a state holds an integer of more than 64 bits")
+            raise CannotCompile("a state holds an integer of more than 64 bits", in_python=True)
         layout = cls._at_least(kind, max(1, signed_width - (min(items) >= 0)))
         can_spare_a_sign = layout.width >= min(signed_width + 2, WORD_BITS)
         return cls(kind, layout.width, signed=min(items) < 0 or can_spare_a_sign)

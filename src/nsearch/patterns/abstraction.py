@@ -59,6 +59,7 @@ class AbstractionDatabase:
     abstraction: Callable[[Any], Any]
     goals: tuple[Any, ...]
     predecessors: Successors
+    _simplify: Any = field(default=None, init=False, repr=False)  # The abstraction, made runnable.
     _cost_of: Any = field(default=None, init=False, repr=False)
     _packed: Any = field(default=None, init=False, repr=False)
     _lock: Lock = field(default=Factory(Lock), init=False, repr=False)
@@ -67,7 +68,7 @@ class AbstractionDatabase:
         if self._cost_of is None:
             with Meter() as meter:
                 self.load_tables(meter)
-        return self._cost_of(self.abstraction(state), inf)  # type: ignore[no-any-return]
+        return self._cost_of(self._simplify(state), inf)  # type: ignore[no-any-return]
 
     @property
     def functions(self) -> tuple[Any, ...]:
@@ -78,11 +79,12 @@ class AbstractionDatabase:
             return
         with holding(self._lock, meter, "waiting for tables"):
             if self._cost_of is None:
+                self._simplify = jitted.runnable(self.abstraction, self.goals[0])
                 search = self._explore(meter)
                 if packing := getattr(search.kit, "packing", None):
                     self._packed = PackedCosts(search.visited, packing.layout)
                 cost_of = self._packed.get if packing else search.visited.get
-                self._check(lambda state: cost_of(self.abstraction(state), inf))
+                self._check(lambda state: cost_of(self._simplify(state), inf))
                 self._cost_of = cost_of
         meter.discount_memory()
 
@@ -92,12 +94,12 @@ class AbstractionDatabase:
         if self._packed is None:
             raise CannotCompile("the pattern database was built by the interpreter")
         table, abstract = self._packed.table, self._packed.layout
-        example = abstract.pack(self.abstraction(self.goals[0]))
+        example = abstract.pack(self._simplify(self.goals[0]))
         return LookUp(abstracter(self.abstraction, layout, abstract), example, table)
 
     def _explore(self, outer: Meter) -> Search:
         """Run Dijkstra's algorithm to its end, within all the outer limits but that on nodes."""
-        roots = [self.abstraction(goal) for goal in self.goals]
+        roots = [self._simplify(goal) for goal in self.goals]
         for root in roots:
             require_hashable(root)
         request = pose(AnyOf(*roots), never, "dijkstra", {"successors": self.predecessors})
@@ -115,9 +117,9 @@ class AbstractionDatabase:
     def _check(self, estimate: Callable[[Any], float]) -> None:
         """Most wrong abstractions already overestimate a move or two from the goal."""
         states = list(self.goals)
-        seen = set(states)
+        seen, predecessors = set(states), jitted.runnable(self.predecessors, states[0])
         for state in states:
-            for move, earlier, cost in self.predecessors(state):
+            for move, earlier, cost in predecessors(state):
                 before, allowed = estimate(earlier), cost + estimate(state)
                 if before > allowed and not isclose(before, allowed):
                     raise ValueError(

@@ -6,7 +6,7 @@ from typing import Any
 
 from attrs import frozen
 
-from nsearch.compiled.jitted import functions_in, is_jitted
+from nsearch.compiled.jitted import functions_in, is_jitted, unjitted
 from nsearch.compiled.marks import compilable
 from nsearch.meter import Meter
 from nsearch.protocols import Heuristic
@@ -25,16 +25,18 @@ def maximum(*heuristics: Heuristic) -> "Maximum":
         if not callable(heuristic):
             hint = "; `start.heuristic(goal, name)` gives one" * isinstance(heuristic, str)
             raise TypeError(f"a heuristic must be a function h(state), not {heuristic!r}{hint}")
-    return Maximum(heuristics)
+    return Maximum(heuristics, tuple(map(is_jitted, heuristics)))
 
 
 @frozen
 class Maximum:
     heuristics: tuple[Any, ...]
+    over_tiles: tuple[bool, ...]  # For each: was it written for a board's tiles, not the board?
 
     def __call__(self, state: Any) -> float:
         tiles = state.tiles if isinstance(state, Board) else state
-        estimates: list[float] = [h(tiles if is_jitted(h) else state) for h in self.heuristics]
+        pairs = zip(self.heuristics, self.over_tiles, strict=True)
+        estimates: list[float] = [h(tiles if over_tiles else state) for h, over_tiles in pairs]
         return reduce(_larger, estimates)
 
     @property
@@ -47,6 +49,10 @@ class Maximum:
     @property
     def functions(self) -> tuple[Any, ...]:
         return tuple(each for heuristic in self.heuristics for each in functions_in(heuristic))
+
+    @property
+    def in_python(self) -> "Maximum":
+        return Maximum(tuple(map(unjitted, self.heuristics)), self.over_tiles)
 
     def load_tables(self, meter: Meter) -> None:
         for heuristic in self.heuristics:

@@ -3,6 +3,7 @@
 from typing import Any
 
 from nsearch.compiled import jitted
+from nsearch.compiled.marks import CannotCompile
 from nsearch.compiled.offers import obstacle
 from nsearch.engine.request import FastPath, Request
 from nsearch.puzzles.tiles.heuristics import TileHeuristic
@@ -13,12 +14,13 @@ def offer(request: Request) -> FastPath | None:
     functions = jitted.functions_in(problem.heuristic)
     users = [each for each in functions if not _is_named_for(each, problem.goal)]
     by_user = any(map(jitted.is_jitted, users))
+    code = jitted.UserCode(users, problem.starts[0].tiles) if by_user else None
     reason = obstacle(request) or jitted.plain_function_among(users)
     if problem.accepts is not None:
         reason = "a goal predicate takes a Board, which is a Python object"
     if reason:
-        if by_user:
-            jitted.warn_interpreted(reason)
+        if code is not None:
+            code.interpret(problem, CannotCompile(reason))
         return None
 
     def packing(refuse: jitted.Refuse) -> Any:
@@ -26,7 +28,7 @@ def offer(request: Request) -> FastPath | None:
 
         return packing_for(problem.goal, problem.heuristic)
 
-    return jitted.Attempts(request, packing, (problem.goal.shape, functions), by_user).path()
+    return jitted.Attempts(request, packing, (problem.goal.shape, functions), code).path()
 
 
 def _is_named_for(heuristic: Any, goal: Any) -> bool:

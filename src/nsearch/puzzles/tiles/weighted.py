@@ -7,8 +7,8 @@ from typing import Any
 
 from attrs import field, frozen
 
-from nsearch.compiled.offers import obstacle, packed_path
-from nsearch.engine.kit import never
+from nsearch.compiled.jitted import needs_no_user_code
+from nsearch.compiled.offers import packed_path
 from nsearch.engine.problem import MISSING
 from nsearch.errors import unknown_name
 from nsearch.puzzles.tiles.board import Board
@@ -79,8 +79,7 @@ class WeightedBoard:
 
     def fast_path(self, request: Any) -> Any:
         problem = request.problem
-        is_foreign = request.plan.informed and not isinstance(problem.heuristic, str | None)
-        if obstacle(request) or problem.accepts not in (None, never) or is_foreign:
+        if not needs_no_user_code(request):
             return None
         if max(self.costs) > LARGEST_COMPILED_COST or len({s.costs for s in problem.starts}) > 1:
             return None
