@@ -205,6 +205,8 @@ def test_inverses_predecessors_and_pickling():
         ({"a": (1, 2, 3)}, "there is no cell 3"),
         ({"a": (1, 0)}, "lists 2 cells, and the goal has 3"),
         ({"a": (0.5, 1, 2)}, "sequence of cell numbers"),
+        ({"a": {0: 1, 1: 2, 2: 0}}, "sequence of cell numbers"),
+        ({"a": {1, 2, 0}}, "sequence of cell numbers"),
         ({"a": (1, 2, 0), "a'": (1, 0, 2)}, "does not undo 'a'"),
         ({}, "at least one move"),
         ([(1, 0, 2)], "map each name"),

@@ -5,7 +5,8 @@ A `Permutation` lists where each cell's piece goes. It is padded to 256 bytes, s
 `cells.translate(permutation)` moves many pieces at once, and composes two permutations.
 """
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence, Set
+from contextlib import suppress
 from operator import index
 from typing import Any, TypeAlias
 
@@ -71,13 +72,17 @@ def read_moves(declared: Mapping[str, Iterable[int]], size: int) -> dict[str, tu
 def _read_move(name: Any, move: Any, size: int) -> tuple[int, ...]:
     if not isinstance(name, str):
         raise TypeError(f"a move's name must be text, not {name!r}")
-    try:
-        sources = tuple(map(index, move))
-    except TypeError:
-        raise TypeError(f"move {name!r} must be a sequence of cell numbers, not {move!r}") from None
+    sources = _cell_numbers(name, move)
     if fault := _fault(sources, size):
         raise ValueError(f"move {name!r} is not a permutation of 0 to {size - 1}: {fault}")
     return sources
+
+
+def _cell_numbers(name: str, move: Any) -> tuple[int, ...]:
+    if not isinstance(move, Mapping | Set):  # Either would be read as the move that does nothing.
+        with suppress(TypeError):
+            return tuple(map(index, move))
+    raise TypeError(f"move {name!r} must be a sequence of cell numbers, not {move!r}")
 
 
 def _fault(sources: tuple[int, ...], size: int) -> str | None:
