@@ -79,15 +79,27 @@ def compare(
     """
     just_one = isinstance(starts, str | AnyOf) or hasattr(starts, "successors")
     starts = [starts] if just_one else list(starts)
-    if not isinstance(configurations, Mapping):
-        names = [configurations] if isinstance(configurations, str) else configurations
-        configurations = {name: {"algorithm": name} for name in names or DEFAULT_CONFIGURATIONS}
+    chosen = configurations or shared.get("algorithm") or DEFAULT_CONFIGURATIONS
     streams = {
         label: solve_many(starts, goal, **{"threads": 1, **shared, **options})
-        for label, options in configurations.items()
+        for label, options in _labelled(chosen).items()
     }
     return Comparison(
         tuple(Row(label, tuple(map(_raise_mistake, stream))) for label, stream in streams.items())
+    )
+
+
+def _labelled(configurations: Any) -> Mapping[str, Mapping[str, Any]]:
+    if isinstance(configurations, Mapping):
+        if all(isinstance(options, Mapping) for options in configurations.values()):
+            return configurations
+    else:
+        names = [configurations] if isinstance(configurations, str) else list(configurations)
+        if all(isinstance(name, str) for name in names):
+            return {name: {"algorithm": name} for name in names}
+    raise TypeError(
+        "configurations must be names of algorithms, or labels with options, such as "
+        f"{{'quick': {{'weight': 2}}}}, not {configurations!r}"
     )
 
 

@@ -50,8 +50,8 @@ def checked(options: Mapping[str, Any]) -> dict[str, Any]:
             continue
         if name in FUNCTIONS and not callable(value):
             raise TypeError(f"{name} must be a function, not {value!r}")
-        if name == "observer" and isinstance(value, type):
-            raise TypeError(f"observer must be an instance; write {value.__name__}()")
+        if name in ("observer", "executor") and isinstance(value, type):
+            raise TypeError(f"{name} must be an instance; write {value.__name__}()")
         if name == "heuristic" and not (callable(value) or isinstance(value, str)):
             raise TypeError(f"heuristic must be a name or a function h(state), not {value!r}")
         if name == "executor" and hasattr(value, "get_executor"):

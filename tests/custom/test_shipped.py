@@ -175,3 +175,11 @@ def test_easy_searches_do_not_import_numba():
         "assert 'numba' not in sys.modules"
     )
     subprocess.run([sys.executable, "-c", script], check=True)
+
+
+def test_a_heuristic_is_used_where_the_default_algorithm_takes_none():
+    def misplaced(towers):
+        return sum(peg != 2 for peg in towers.discs)
+
+    found = solve(Hanoi(3), heuristic=misplaced)
+    assert (found.cost, found.guarantee) == (7, "optimal-if-admissible")

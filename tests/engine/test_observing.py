@@ -109,7 +109,14 @@ def test_compare_takes_labelled_and_shared_options():
     assert table["held"].expanded == 1
 
 
+def test_compare_keeps_to_a_shared_algorithm():
+    assert [row.label for row in compare("165420738", algorithm="greedy").rows] == ["greedy"]
+
+
 def test_compare_raises_a_mistake():
+    for configurations in {"weight": 2}, [{"weight": 2}]:
+        with pytest.raises(TypeError, match="labels with options"):
+            compare("165420738", configurations=configurations)
     with pytest.raises(ValueError, match="unknown algorithm"):
         compare("165420738", configurations=["a*", "b*"])
     with pytest.raises(ZeroDivisionError):

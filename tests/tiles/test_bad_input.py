@@ -1,3 +1,5 @@
+from concurrent.futures import ThreadPoolExecutor
+
 import pytest
 
 from nsearch import Board, prepare, solve
@@ -28,6 +30,7 @@ START = "123456708"
         ([START], {"threads": 0}, ValueError, "threads"),
         ([START], {"threads": True}, TypeError, "threads"),
         ([START], {"executor": 4}, TypeError, "Executor"),
+        ([START], {"executor": ThreadPoolExecutor}, TypeError, r"write ThreadPoolExecutor\(\)"),
         ([list(range(36)), "blank-first"], {"heuristic": "pattern-database"}, ValueError, "25"),
     ],
 )

@@ -91,9 +91,9 @@ def _algorithm_name(algorithm: str, options: Mapping[str, Any], default: str) ->
     name = _plain(algorithm) if isinstance(algorithm, str) else ""
     if name == "auto":
         implied = [names[0] for option, names in _TAKEN_BY.items() if option in options]
-        return (
-            implied[0] if implied else "a*" if options.keys() & {"frontier", "visited"} else default
-        )
+        ignored = "heuristic" in options and not ALGORITHMS[default].informed
+        has_parts = options.keys() & {"frontier", "visited"}
+        return implied[0] if implied else "a*" if has_parts or ignored else default
     name = _ALIASES.get(name, name)
     if name not in ALGORITHMS:
         raise ValueError(unknown_name("algorithm", algorithm, ["auto", *ALGORITHMS]))
