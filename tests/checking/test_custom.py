@@ -140,6 +140,17 @@ def test_an_endless_space_is_never_proved(predecessors):
     assert example.distance <= 9
 
 
+def test_sampling_follows_small_margins_past_where_any_walk_goes():
+    def line(number):
+        return [(step, number + step, 1) for step in (-1, 1) if number + step >= 0]
+
+    def closing_in(number):
+        return max(0, 2 * number - 60)
+
+    report = check_heuristic(closing_in, 0, successors=line, max_states=10, examples=120)
+    assert report.faults["overestimate"].counterexample.state == 61
+
+
 def test_an_endless_space_with_a_goal_predicate():
     puzzle = {"goal": lambda cell: cell[0] == 5, "start": (0, 0), "successors": grid}
     puzzle |= {"max_states": 1_000, "examples": 10}

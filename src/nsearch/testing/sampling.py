@@ -1,11 +1,14 @@
 """The part of a large space that is checked: all near the goal, and Hypothesis's picks."""
 
+from collections.abc import Iterator
 from contextlib import suppress
+from heapq import heappop, heappush
+from itertools import islice
 from math import inf, isfinite
 from typing import Any
 
 from attrs import Factory, define
-from hypothesis import Phase, given, seed, settings, target
+from hypothesis import Phase, given, seed, settings
 from hypothesis import strategies as st
 
 from nsearch.errors import LimitReached
@@ -23,7 +26,7 @@ NEAR_TILES = 25 * NEAR_STATES  # Huge boards get fewer, to fit in memory.
 
 
 class _OverestimateError(Exception):
-    """Tells Hypothesis to stop looking and start shrinking."""
+    """Ends the sampling, and tells Hypothesis to shrink what it drew."""
 
 
 @define
@@ -38,7 +41,8 @@ class Sampler:
     unsolved: int = 0
     _near: int = 0
     _expanded: set[Any] = Factory(set)
-    _outcomes: dict[Any, tuple[float, bool]] = Factory(dict)
+    _overestimates: dict[Any, bool] = Factory(dict)
+    _tightest: list[tuple[float, int, Any]] = Factory(list)  # A heap: by margin, then the newest.
 
     def graph(self, max_states: int, examples: int, random_seed: int) -> Graph:
         routes = self._routes_from_starts(max_states)
@@ -64,24 +68,45 @@ class Sampler:
         self._near = len(self.survey.states)
 
     def _sample(self, drawn: st.SearchStrategy[list[Any]], examples: int, random_seed: int) -> None:
-        phases = (Phase.generate, Phase.target, Phase.shrink)
+        """Draw half the examples, and find the rest beside those with the smallest margins.
+
+        Hypothesis's own `target` is no help here: it varies only the last few steps of a walk.
+        """
+        steered = examples // 2
+        phases = (Phase.generate, Phase.shrink)
 
         @seed(random_seed)
-        @settings(quiet_settings(), max_examples=examples, phases=phases)
+        @settings(quiet_settings(), max_examples=examples - steered, phases=phases)
         @given(drawn)
         def probe(walk: list[Any]) -> None:
             self._add(walk)
-            if (state := walk[-1]) not in self._outcomes:
-                self._outcomes[state] = self._measure(state)
-            margin, overestimates = self._outcomes[state]
-            if overestimates:
-                raise _OverestimateError
-            # Margins are small near the goal whatever the heuristic, and nothing is new there.
-            if isfinite(margin) and self.survey.number(state) >= self._near:
-                target(-margin)
+            self._examine(walk[-1])
 
         with suppress(_OverestimateError):
             probe()
+            for state in islice(self._beside_tightest(), steered):
+                self._examine(state)
+
+    def _examine(self, state: Any) -> None:
+        if state not in self._overestimates:
+            margin, self._overestimates[state] = self._measure(state)
+            if isfinite(margin) and self._is_far(state):
+                heappush(self._tightest, (margin, -self.survey.number(state), state))
+        if self._overestimates[state]:
+            raise _OverestimateError
+
+    def _beside_tightest(self) -> Iterator[Any]:
+        problem = self.puzzle.problem
+        while self._tightest:
+            *_, state = heappop(self._tightest)
+            for moves in filter(None, (problem.predecessors, problem.successors)):
+                for _, neighbour, _ in moves(state):
+                    if neighbour not in self._overestimates and self._is_far(neighbour):
+                        yield neighbour
+
+    def _is_far(self, state: Any) -> bool:
+        """Margins are small near the goal whatever the heuristic, and nothing is new there."""
+        return self.survey.number(state) >= self._near
 
     def _walks(self, origins: list[Any]) -> st.SearchStrategy[list[Any]]:
         problem = self.puzzle.problem
