@@ -113,3 +113,9 @@ def test_a_maximum_is_trusted_only_if_every_part_is():
 def test_a_maximum_does_not_hide_nan():
     assert isnan(maximum(abs, lambda state: nan)(1))
     assert isnan(maximum(lambda state: nan, abs)(1))
+
+
+def test_an_abstraction_must_give_a_state_that_can_move():
+    heuristic = pattern_database(lambda towers: towers.discs[1:], Hanoi(3).default_goal())
+    with pytest.raises(TypeError, match=r"a state of the same puzzle, not \(2, 2\)"):
+        heuristic(Hanoi(3))

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from contextlib import suppress
 from math import inf, isclose
-from operator import methodcaller
 from threading import Lock
 from typing import Any
 
@@ -49,7 +48,16 @@ def pattern_database(
             "a pattern database is built back from the goal, so it needs `predecessors()` on the "
             "states, or predecessors=function; pass the successors if every move can be undone"
         )
-    return AbstractionDatabase(abstraction, goals, predecessors or methodcaller("predecessors"))
+    return AbstractionDatabase(abstraction, goals, predecessors or _own_predecessors)
+
+
+def _own_predecessors(state: Any) -> Any:
+    if not hasattr(state, "predecessors"):
+        raise TypeError(
+            f"the abstraction must give a state of the same puzzle, not {state!r}; "
+            "for states of another kind, pass their predecessors=function"
+        )
+    return state.predecessors()
 
 
 @define(eq=False)
