@@ -15,7 +15,7 @@ from nsearch import AnyOf, Board, LimitReached, Unsolvable, layers, solve
 from nsearch.compiled.layouts import Layout, kind_of
 from nsearch.errors import NotCompiledWarning
 from nsearch.patterns import maximum, pattern_database
-from nsearch.puzzles import flipped, replaced, swapped
+from nsearch.puzzles import Pancakes, WeightedBoard, flipped, replaced, swapped, topspin
 from nsearch.testing import check_heuristic
 
 pytestmark = pytest.mark.filterwarnings("error::nsearch.errors.NotCompiledWarning")
@@ -251,6 +251,14 @@ def test_states_that_numba_cannot_hold_run_as_python():
     add = njit(lambda items: [("add", items | {len(items)}, 1)])
     with pytest.warns(NotCompiledWarning, match="not an integer"):
         assert solve(frozenset(), frozenset({0, 1}), successors=add).cost == 2
+
+
+@pytest.mark.parametrize(
+    "start", [Pancakes([2, 1]), WeightedBoard("1 2/0 3", lambda _: 1), topspin(5).goal.after("0")]
+)
+def test_shipped_states_say_why_an_njit_heuristic_is_not_compiled(start):
+    with pytest.warns(NotCompiledWarning, match="Python objects"):
+        assert solve(start, heuristic=njit(lambda state: 0)).cost == 1
 
 
 @pytest.mark.parametrize("others", [(), (lambda board: board.blank * 0,)])

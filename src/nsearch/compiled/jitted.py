@@ -111,7 +111,7 @@ def offer_twin(
 ) -> FastPath | None:
     """Offer a shipped puzzle's functions. `source(jit)` is called once compiling pays."""
     if not needs_no_user_code(request):
-        return None
+        return offer(request)
     packing = partial(_source_packing, request, source)
     return Attempts(request, packing, family, code=None).path()
 

@@ -3,6 +3,7 @@
 from functools import partial
 from typing import Any
 
+from nsearch.compiled import jitted
 from nsearch.compiled.offers import obstacle, packed_path
 from nsearch.engine.kit import Kit, never
 from nsearch.engine.plan import ALGORITHMS
@@ -16,11 +17,11 @@ from nsearch.results import Solution
 def offer(request: Request) -> FastPath | None:
     problem = request.problem
     if obstacle(request) or problem.accepts not in (None, never):
-        return None
+        return jitted.offer(request)
     goal = problem.starts[0] if problem.goal is MISSING else problem.goal
     heuristic: Any = request.heuristic()
     if heuristic and not (isinstance(heuristic, PatternHeuristic) and problem.trusts(heuristic)):
-        return None
+        return jitted.offer(request)
     if not _can_pack(request, goal):
         return None
 

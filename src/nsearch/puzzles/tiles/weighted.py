@@ -7,7 +7,7 @@ from typing import Any
 
 from attrs import field, frozen
 
-from nsearch.compiled.jitted import needs_no_user_code
+from nsearch.compiled import jitted
 from nsearch.compiled.offers import packed_path
 from nsearch.engine.problem import MISSING
 from nsearch.errors import unknown_name
@@ -79,8 +79,8 @@ class WeightedBoard:
 
     def fast_path(self, request: Any) -> Any:
         problem = request.problem
-        if not needs_no_user_code(request):
-            return None
+        if not jitted.needs_no_user_code(request):
+            return jitted.offer(request)
         if max(self.costs) > LARGEST_COMPILED_COST or len({s.costs for s in problem.starts}) > 1:
             return None
         goal = self if problem.goal is MISSING else problem.goal
