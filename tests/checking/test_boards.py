@@ -80,6 +80,20 @@ def test_pairwise_linear_conflict_fails_on_seven_boards():
     assert all(h(board) > d for board, d in zip(fault.states, distances, strict=True))
 
 
+def test_nothing_is_shrunk_once_a_fault_is_known_near_the_goal():
+    manhattan = named("manhattan", FIFTEEN)
+
+    def check(wrong_at):
+        def h(board):
+            return 99 * (manhattan(board) >= 12 or board == wrong_at)
+
+        return check_heuristic(h, FIFTEEN, max_states=100)
+
+    near, far = check(FIFTEEN.after("U").after("L")), check(None)
+    assert near.counterexample.distance == 2
+    assert 2 * near.states < far.states
+
+
 def test_sampling_finds_and_shrinks_a_fault_far_from_the_goal():
     manhattan = named("manhattan", FIFTEEN)
 

@@ -1,7 +1,7 @@
 """The part of a large space that is checked: all near the goal, and Hypothesis's picks."""
 
 from collections.abc import Iterator
-from contextlib import suppress
+from functools import partial
 from heapq import heappop, heappush
 from itertools import islice
 from math import inf, isfinite
@@ -26,7 +26,7 @@ NEAR_TILES = 25 * NEAR_STATES  # Huge boards get fewer, to fit in memory.
 
 
 class _OverestimateError(Exception):
-    """Ends the sampling, and tells Hypothesis to shrink what it drew."""
+    """Tells Hypothesis to stop looking and start shrinking."""
 
 
 @define
@@ -41,7 +41,7 @@ class Sampler:
     unsolved: int = 0
     _near: int = 0
     _expanded: set[Any] = Factory(set)
-    _overestimates: dict[Any, bool] = Factory(dict)
+    _verdicts: dict[Any, bool] = Factory(dict)
     _tightest: list[tuple[float, int, Any]] = Factory(list)  # A heap: by margin, then the newest.
 
     def graph(self, max_states: int, examples: int, random_seed: int) -> Graph:
@@ -73,27 +73,44 @@ class Sampler:
         Hypothesis's own `target` is no help here: it varies only the last few steps of a walk.
         """
         steered = examples // 2
-        phases = (Phase.generate, Phase.shrink)
+        probe = partial(self._probe, drawn, examples - steered, random_seed)
+        if not probe(Phase.generate):
+            for state in islice(self._beside_tightest(), steered):
+                if self._overestimates_at(state):
+                    break
+        elif not self._is_refuted_nearby():  # Shrinking is slow, and could find nothing nearer.
+            probe(Phase.generate, Phase.shrink)
+
+    def _probe(
+        self, drawn: st.SearchStrategy[list[Any]], examples: int, random_seed: int, *phases: Phase
+    ) -> bool:
+        """Tell whether Hypothesis finds an overestimate."""
 
         @seed(random_seed)
-        @settings(quiet_settings(), max_examples=examples - steered, phases=phases)
+        @settings(quiet_settings(), max_examples=examples, phases=phases)
         @given(drawn)
         def probe(walk: list[Any]) -> None:
             self._add(walk)
-            self._examine(walk[-1])
+            if self._overestimates_at(walk[-1]):
+                raise _OverestimateError
 
-        with suppress(_OverestimateError):
+        try:
             probe()
-            for state in islice(self._beside_tightest(), steered):
-                self._examine(state)
+        except _OverestimateError:
+            return True
+        return False
 
-    def _examine(self, state: Any) -> None:
-        if state not in self._overestimates:
-            margin, self._overestimates[state] = self._measure(state)
+    def _overestimates_at(self, state: Any) -> bool:
+        if state not in self._verdicts:
+            margin, self._verdicts[state] = self._measure(state)
             if isfinite(margin) and self._is_far(state):
                 heappush(self._tightest, (margin, -self.survey.number(state), state))
-        if self._overestimates[state]:
-            raise _OverestimateError
+        return self._verdicts[state]
+
+    def _is_refuted_nearby(self) -> bool:
+        graph = self.survey.graph(complete=False)
+        h = self.subject.estimates_in_python(graph.states[: self._near])
+        return bool(exceeds(h, graph.distances[: self._near], self.tolerance).any())
 
     def _beside_tightest(self) -> Iterator[Any]:
         problem = self.puzzle.problem
@@ -101,7 +118,7 @@ class Sampler:
             *_, state = heappop(self._tightest)
             for moves in filter(None, (problem.predecessors, problem.successors)):
                 for _, neighbour, _ in moves(state):
-                    if neighbour not in self._overestimates and self._is_far(neighbour):
+                    if neighbour not in self._verdicts and self._is_far(neighbour):
                         yield neighbour
 
     def _is_far(self, state: Any) -> bool:
