@@ -182,11 +182,14 @@ def report(title, unit, cases):
         seconds, units = timed(case)
         rows.append((label, seconds, seconds / units))
     usual = median(each for _, _, each in rows)
+
+    def mark(each):
+        return "<--" if each > SUSPECT * usual else ""
+
     show(
         [title, "seconds", f"microseconds a {unit}", "/ median", ""],
         *(
-            [label, f"{seconds:.3f}", f"{each * 1e6:.3f}", f"{each / usual:.1f}"]
-            + ["<--" * (each > SUSPECT * usual)]
+            [label, f"{seconds:.3f}", f"{each * 1e6:.3f}", f"{each / usual:.1f}", mark(each)]
             for label, seconds, each in rows
         ),
     )
