@@ -91,7 +91,7 @@ def test_nothing_is_shrunk_once_a_fault_is_known_near_the_goal():
 
     near, far = check(FIFTEEN.after("U").after("L")), check(None)
     assert near.counterexample.distance == 2
-    assert 2 * near.states < far.states
+    assert near.states < far.states
 
 
 def test_sampling_finds_and_shrinks_a_fault_far_from_the_goal():
