@@ -78,6 +78,8 @@ def define_problem(start: Any, goal: Any, options: Mapping[str, Any]) -> Problem
         starts, goal = _read_boards(starts, None if accepts or goal is MISSING else goal)
         if jitted.is_jitted(heuristic):
             heuristic = OverTiles(heuristic)
+        if jitted.is_jitted(accepts):
+            raise TypeError("a goal predicate for boards is given a Board, so it cannot be `njit`")
     else:
         if goal is MISSING or (own_moves and goal is None):
             goal = _default_goal(starts[0], own_moves)

@@ -332,3 +332,8 @@ def test_an_infinite_estimate_prunes():
     walled = njit(lambda cell: inf if cell[0] == 3 else 0.0)
     with pytest.raises(Unsolvable):
         solve(START, CORNER, successors=yielded, heuristic=walled)
+
+
+def test_an_njit_predicate_over_boards_is_refused():
+    with pytest.raises(TypeError, match="is given a Board"):
+        solve("123456708", njit(lambda tiles: tiles[0] == 0))
