@@ -2,7 +2,7 @@
 
 import gc
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path, PurePosixPath
 
@@ -62,15 +62,21 @@ def _held_by_group(folder: Path, name: str) -> int:
 
 
 @contextmanager
-def collection_paused() -> Iterator[None]:
-    """Collect garbage after a short block that makes many objects, not all through it.
+def collection_paused() -> Iterator[Callable[[], None]]:
+    """Pause the garbage collector, and yield a function that collects only the newest objects.
 
-    Walking the new objects every few hundred allocations can take a third of the time.
+    A full collection walks every stored state. That can take a third of a search's time, in
+    pauses too long for a timeout to be kept.
     """
     collecting = gc.isenabled()
+
+    def collect_young() -> None:
+        if collecting and gc.get_count()[0] > gc.get_threshold()[0]:
+            gc.collect(1)
+
     try:
         gc.disable()
-        yield
+        yield collect_young
     finally:
         if collecting:
             gc.enable()

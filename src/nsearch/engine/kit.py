@@ -11,7 +11,6 @@ from nsearch.engine.best_first import best_first
 from nsearch.engine.problem import Problem
 from nsearch.engine.trails import Links
 from nsearch.frontiers import Buckets, Deepening, Heap
-from nsearch.memory import collection_paused
 from nsearch.meter import Meter
 from nsearch.protocols import Heuristic, Node, Successors
 from nsearch.visited import CantorSet, HashChain
@@ -97,5 +96,4 @@ class Kit:
         return UNLIMITED
 
     def run(self, parts: tuple[Any, ...], budget: int) -> Node | None:
-        with collection_paused():
-            return best_first(*parts, budget, UNLIMITED)  # type: ignore[call-arg]
+        return best_first(*parts, budget, UNLIMITED)  # type: ignore[call-arg]

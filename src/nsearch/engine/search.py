@@ -1,5 +1,6 @@
 """A search in progress: the loop's parts, run a slice at a time under the meter."""
 
+from collections.abc import Callable
 from math import inf
 from time import perf_counter
 from typing import Any
@@ -11,6 +12,7 @@ from nsearch.engine.best_first import Rules
 from nsearch.engine.faults import checked_estimate, diagnose, raised_by_engine
 from nsearch.engine.kit import Kit
 from nsearch.engine.trails import ROOT, NoTrail, retrace
+from nsearch.memory import collection_paused
 from nsearch.meter import next_slice
 from nsearch.protocols import Node
 
@@ -56,6 +58,10 @@ class Search:
 
     def run(self, expansions: float = inf) -> Node | None:
         """Return the next goal, or None after that many expansions or when nothing is left."""
+        with collection_paused() as collect_young:
+            return self._run(expansions, collect_young)
+
+    def _run(self, expansions: float, between_slices: Callable[[], None]) -> Node | None:
         meter, rules = self.kit.meter, self.rules
         self._slice = self._slice or self.kit.first_slice
         until = rules.expanded + expansions
@@ -70,6 +76,7 @@ class Search:
             found = self._run_slice(budget)
             if found is not None:
                 return found
+            between_slices()
             if budget == self._slice and len(self.frontier):
                 self._slice = next_slice(rules.expanded - before, perf_counter() - began)
         return None
