@@ -31,8 +31,3 @@ def multipliers(count: int) -> list[int]:
 
 def prefetch(column: Any, index: int) -> None:
     """Start fetching an item from memory, so that reading it later does not wait."""
-
-
-def replaced(items: tuple[int, ...], index: int, item: int) -> tuple[int, ...]:
-    """Return a tuple with one item changed."""
-    return (*items[:index], item, *items[index + 1 :])

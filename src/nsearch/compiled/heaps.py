@@ -31,7 +31,7 @@ class Pool:
         if place == NONE:
             self.entries.append((node, link))
             return len(self.entries)
-        self.vacant = self.entries[place - 1][1]
+        _, self.vacant = self.entries[place - 1]
         self.entries[place - 1] = (node, link)
         return place
 
@@ -65,7 +65,8 @@ class PackedHeap:
 
     def push(self, priority: float, node: Node) -> None:
         self.age += 1
-        key = (float(priority), -float(node[1]), -self.age, self.pool.put(node, NONE))
+        _, g, _ = node
+        key = (float(priority), -float(g), -self.age, self.pool.put(node, NONE))
         if self.leads(key):
             self.front.append(key)
         else:
@@ -80,7 +81,7 @@ class PackedHeap:
     def pop(self) -> Node | None:
         keys, front = self.keys, self.front
         if front and (len(keys) == 0 or self.precedes(front[len(front) - 1], keys[0])):
-            return self.pool.take(front.pop()[3])[0]  # type: ignore[no-any-return]
+            return self.take(front.pop())
         if len(keys) == 0:
             return None
         first, last = keys[0], keys.pop()
@@ -92,7 +93,12 @@ class PackedHeap:
             keys[hole] = keys[child]
             hole, child = child, 2 * child + 1
         self.sift_up(hole, last)
-        return self.pool.take(first[3])[0]  # type: ignore[no-any-return]
+        return self.take(first)
+
+    def take(self, key: Any) -> Node:
+        _, _, _, place = key
+        node, _ = self.pool.take(place)
+        return node  # type: ignore[no-any-return]
 
     def sift_up(self, hole: int, key: Any) -> None:
         keys = self.keys
@@ -103,7 +109,12 @@ class PackedHeap:
 
     def precedes(self, a: Any, b: Any) -> Any:
         """`a < b`, without branches that the processor could not predict."""
-        return (a[0] < b[0]) | (a[0] == b[0]) & ((a[1] < b[1]) | (a[1] == b[1]) & (a[2] < b[2]))
+        priority, minus_g, minus_age, _ = a
+        other_priority, other_minus_g, other_minus_age, _ = b
+        wins_tie = (minus_g < other_minus_g) | (minus_g == other_minus_g) & (
+            minus_age < other_minus_age
+        )
+        return (priority < other_priority) | (priority == other_priority) & wins_tie
 
     def clear(self) -> None:
         self.keys.clear()
@@ -127,7 +138,8 @@ class PackedBuckets:
         self.pool.entries.reserve(extra)
 
     def push(self, priority: float, node: Node) -> None:
-        bucket = int(priority) * COST_LIMIT + COST_LIMIT - 1 - int(node[1])
+        _, g, _ = node
+        bucket = int(priority) * COST_LIMIT + COST_LIMIT - 1 - int(g)
         self.tops[bucket] = self.pool.put(node, self.tops[bucket])
         self.lowest = min(self.lowest, bucket)
         self.size += 1
@@ -146,9 +158,9 @@ class PackedBuckets:
         place = self.tops[self.lowest]
         if place == NONE:
             return otherwise
-        node, link = self.pool.entries[place - 1]
+        (state, _, _), link = self.pool.entries[place - 1]
         prefetch(self.pool.entries.items, max(link, 1) - 1)
-        return node[0]
+        return state
 
     def __len__(self) -> int:
         return self.size

@@ -6,8 +6,7 @@ from typing import Any
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
-from numba.cpython.unsafe.tuple import tuple_setitem
-from numba.extending import lower_builtin, overload, type_callable
+from numba.extending import lower_builtin, type_callable
 
 from nsearch.compiled import bits
 from nsearch.compiled.spans import BYTE, WORD, SpanType, address_of
@@ -63,8 +62,3 @@ def _prefetch(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     for_reading, keep_close, as_data = INT(0), INT(3), INT(1)
     builder.call(instruction, [at, for_reading, keep_close, as_data])
     return context.get_dummy_value()
-
-
-@overload(bits.replaced, inline="always", strict=False)
-def _replaced(items: Any, index: Any, item: Any) -> Any:
-    return lambda items, index, item: tuple_setitem(items, index, item)

@@ -1,4 +1,4 @@
-"""The one place that imports numba, which is done only when a search has earned it."""
+"""Imports numba and loads kernels, which is done only when a search has earned it."""
 
 from collections.abc import Callable
 from importlib import import_module

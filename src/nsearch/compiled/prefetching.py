@@ -58,7 +58,8 @@ class QueueForesight(Foresight):
     def foresee(self, popped: Any) -> None:
         queue = self.frontier.nodes
         if len(queue) > AHEAD:
-            self.space.successors(queue.items[queue.head + AHEAD][0])
+            state, _, _ = queue.items[queue.head + AHEAD]
+            self.space.successors(state)
 
 
 def with_prefetching(parts: tuple[Any, ...], cheap_successors: bool) -> tuple[Any, ...]:

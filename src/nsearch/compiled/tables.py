@@ -15,6 +15,7 @@ from nsearch.compiled.containers import LINK, MOST_ITEMS, Vector
 from nsearch.visited import CantorSet, HashChain
 from nsearch.visited.hash_chain import prime_from
 
+STATE, COST = 0, 1  # The fields of a slot.
 VACANT = 0
 PROBES = 7  # Slots in a cache line.
 SMALL = 1 << 20  # Slots. Up to here a table is kept sparse, for speed.
@@ -41,7 +42,7 @@ class ProbedTable:
     def reserve(self, extra: int) -> bool:
         needed, capacity = self.size + extra, len(self.slots)
         # Costs of one byte mark a search whose limit is memory; the others prefer speed.
-        is_frugal = self.slots.array.dtype[1].itemsize == 1
+        is_frugal = self.slots.array.dtype[COST].itemsize == 1
         fullest, growth = (0.8, 1.75) if is_frugal else (0.6, 3.3)
         if self.unmoved == 0 and needed >= capacity * (0.5 if capacity < SMALL else fullest):
             capacity = max(min(6 * needed, SMALL), int(growth * needed))
@@ -57,8 +58,8 @@ class ProbedTable:
         for _ in range(min(budget, self.unmoved)):
             self.unmoved -= 1
             entry = self.old[self.unmoved]
-            if entry[0] != VACANT:
-                self.slots[self.find(entry[0])] = entry
+            if entry[STATE] != VACANT:
+                self.slots[self.find(entry[STATE])] = entry
 
     def home(self, state: int) -> int:
         return fingerprint(state) * len(self.slots) >> 32
@@ -71,7 +72,7 @@ class ProbedTable:
     def find(self, state: int) -> int:
         slots = self.slots
         place = self.home(state)
-        while (slots[place][0] != state) & (slots[place][0] != VACANT):
+        while (slots[place][STATE] != state) & (slots[place][STATE] != VACANT):
             place = place + 1 if place + 1 < len(slots) else 0
         return place
 
@@ -81,7 +82,7 @@ class ProbedTable:
 
     def __setitem__(self, state: int, cost: float) -> None:
         place = self.find(state)
-        self.size += self.slots[place][0] == VACANT
+        self.size += self.slots[place][STATE] == VACANT
         self.slots[place] = (state, cost)
 
     def clear(self) -> None:

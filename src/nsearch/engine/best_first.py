@@ -1,4 +1,4 @@
-"""The one search loop. It runs as it stands on Python objects, and compiled on packed ones."""
+"""The engine's one loop. It runs as it stands on Python objects, and compiled on packed ones."""
 
 from math import inf
 from typing import Any, Protocol
