@@ -2,7 +2,7 @@
 
 import gc
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path, PurePosixPath
 
@@ -11,6 +11,7 @@ MEMBERSHIP = Path("/proc/self/cgroup")
 CONTROL_GROUPS = Path("/sys/fs/cgroup")
 # For each version's controller: the file of its limit, and its name for memory that must stay.
 CONTROLLERS = {"": ("memory.max", "anon"), "memory": ("memory.limit_in_bytes", "total_rss")}
+NEVER = (1 << 31) - 1
 
 
 def used_memory() -> int:
@@ -62,24 +63,31 @@ def _held_by_group(folder: Path, name: str) -> int:
 
 
 @contextmanager
-def collection_paused() -> Iterator[Callable[[], None]]:
-    """Pause the garbage collector, and yield a function that collects only the newest objects.
-
-    A full collection walks every stored state. That can take a third of a search's time, in
-    pauses too long for a timeout to be kept.
-    """
+def collection_paused() -> Iterator[None]:
+    """Pause the garbage collector, for work that makes many objects and no garbage."""
     collecting = gc.isenabled()
-
-    def collect_young() -> None:
-        if collecting and gc.get_count()[0] > gc.get_threshold()[0]:
-            gc.collect(1)
-
     try:
         gc.disable()
-        yield collect_young
+        yield
     finally:
         if collecting:
             gc.enable()
+
+
+class YoungCollectionsOnly:
+    """Puts off full garbage collections, which walk every stored state.
+
+    They can take a third of a search's time, in pauses too long for a timeout to be kept.
+    """
+
+    def __enter__(self) -> None:
+        youngest, young, self.usual = gc.get_threshold()
+        if self.usual != NEVER:  # Else an outer search, or another thread's, sees to it.
+            gc.set_threshold(youngest, young, NEVER)
+
+    def __exit__(self, *error: object) -> None:
+        if self.usual != NEVER:
+            gc.set_threshold(*gc.get_threshold()[:2], self.usual)
 
 
 def format_bytes(size: int) -> str:

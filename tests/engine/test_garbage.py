@@ -1,4 +1,4 @@
-"""A search pauses Python's collector, and must leave no trace of having done so."""
+"""A search puts off full collections, and must leave no trace of having done so."""
 
 import gc
 from weakref import WeakSet
@@ -28,10 +28,11 @@ def test_cycles_made_by_a_puzzle_are_freed_during_the_search():
 
 @pytest.mark.parametrize("was_enabled", [True, False])
 def test_the_collector_is_left_as_it_was(was_enabled):
+    thresholds = gc.get_threshold()
     (gc.enable if was_enabled else gc.disable)()
     try:
         with pytest.raises(LimitReached):
             solve(0, -1, successors=lambda number: [("on", number + 1, 1)], max_nodes=100)
-        assert gc.isenabled() == was_enabled
+        assert (gc.isenabled(), gc.get_threshold()) == (was_enabled, thresholds)
     finally:
         gc.enable()

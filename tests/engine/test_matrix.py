@@ -21,6 +21,7 @@ from reference import (
 )
 
 from nsearch import AnyOf, Board, LimitReached, Unsolvable, solve
+from nsearch.engine import tailoring
 from nsearch.engine.plan import ALGORITHMS, FRONTIERS, VISITED_SETS
 from nsearch.frontiers import Beam, Deepening, Fifo, Heap
 from nsearch.visited import CantorSet, SortedTable
@@ -106,6 +107,23 @@ def test_graphs_under_a_node_limit(algorithm, frontier):
         stopped += isinstance(found, LimitReached)
         assert isinstance(found, Unsolvable) or found.stats.expanded <= limit
     assert stopped > 20
+
+
+@every_configuration
+def test_the_tailored_loop_does_what_the_plain_one_does(algorithm, frontier, monkeypatch):
+    def outcomes(threshold):
+        monkeypatch.setattr(tailoring, "PAYING_EXPANSIONS", threshold)
+        for number, problem in enumerate(every_problem()[::4]):
+            steps = []
+            options = {
+                "visited": GRAPH_SETS[number % 3],
+                "observer": [None, steps.append][number % 2],
+            }
+            found = attempt(problem, algorithm, frontier=frontier, **options)
+            work = hasattr(found, "stats") and (found.stats.expanded, found.stats.generated)
+            yield getattr(found, "states", None) or str(found), work, steps
+
+    assert list(outcomes(0)) == list(outcomes(inf))
 
 
 @pytest.mark.parametrize("algorithm", PRESETS)

@@ -188,6 +188,27 @@ def test_a_visited_set_does_not_prune_the_best_route(algorithm, visited, heurist
 
 
 @every_algorithm
+def test_a_move_of_infinite_cost_is_no_move(algorithm):
+    graph = Graph(("S", "G", inf), ("S", "A", 1), ("A", "G", 1), ("A", "W", inf))
+    assert solve_graph(graph, "S", "G", algorithm).cost == 2
+    with pytest.raises(Unsolvable):
+        solve_graph(graph, "S", "W", algorithm)
+
+
+@every_algorithm
+@pytest.mark.filterwarnings("ignore:overflow")
+@pytest.mark.parametrize("first", [1, 300])
+def test_small_numbers_met_only_later_do_not_overflow(algorithm, first):
+    far, near = np.array([130, 200], np.uint8)
+    graph = Graph(("S", "T", first), ("T", "A", far), ("A", "G", far), ("T", "G", near))
+    found = solve_graph(graph, "S", "G", algorithm)
+    assert_honest(found, first + 200)
+    assert found.cost in (first + 200, first + 260)
+    every = all_solutions("S", "G", successors=graph.successors)
+    assert [solution.cost for solution in every] == [first + 200]
+
+
+@every_algorithm
 def test_numbers_from_a_small_array_do_not_overflow(algorithm):
     far, near = np.array([130, 200], np.uint8)
     graph = Graph(("S", "A", far), ("A", "G", far), ("S", "G", near))

@@ -106,16 +106,19 @@ class PackedKit(Kit):
         return self._grown(Queue(Vector.of(self.node_type)))
 
     def stack(self, ordered: bool) -> Deepening:
-        children = Vector.of(tuple_of("f8", self.node_type))
-        return Deepening(ordered, self._grown(Vector.of(self.node_type)), self._grown(children))
+        items = self.node_type, self.node_type, "f8"
+        return Deepening(ordered, *(self._grown(Vector.of(item)) for item in items))
 
     def table(self) -> Any:
         if self.packing.never_zero and self.packing.state_type.names is None:
             return self._grown(ProbedTable.of(self.cost_type))
         return self.hash_chain()
 
-    def ordered_table(self) -> Any:
+    def small_table(self) -> Any:
         return self.hash_chain()
+
+    def path_table(self) -> Any:
+        return self._grown(PackedChain.of(self.packing.state_type, self.packing.state_type))
 
     def hash_chain(self) -> Any:
         return self._grown(PackedChain.of(self.packing.state_type, self.cost_type))
@@ -131,8 +134,8 @@ class PackedKit(Kit):
             rank=self.packing.ranker(), count=count, bits=Column.zeros(size, "u1"), costs=costs
         )
 
-    def trail(self) -> Any:
-        return Log(self._grown(Vector.of(self.node_type)))
+    def trail(self) -> Log:
+        return Log(self._grown(Vector.of(self.packing.state_type)), self._grown(Vector.of(LINK)))
 
     def snapshot(self, frontier: Any) -> Sequence[Any]:
         return Column(frontier.nodes.waiting()["f0"].copy())  # type: ignore[return-value]

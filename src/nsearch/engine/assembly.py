@@ -10,7 +10,7 @@ from nsearch.engine.kit import Kit
 from nsearch.engine.plan import DEEPENING, Plan
 from nsearch.engine.problem import Problem
 from nsearch.engine.search import Search
-from nsearch.engine.trails import CurrentPath, NoTrail
+from nsearch.engine.trails import CurrentPath, NoTrail, Parents
 from nsearch.frontiers import Beam, Fifo
 from nsearch.frontiers.audited import Audited
 from nsearch.meter import Meter
@@ -42,23 +42,16 @@ def assemble(
     """
     problem = kit.problem
     roots = (problem.goal,) if backward else problem.starts
-    deepening = plan.frontier == DEEPENING
-    trail: NoTrail
-    if deepening:
-        trail = CurrentPath(kit.ordered_table())
-    elif not routes or can_retrace(problem, plan):
-        trail = NoTrail()
-    else:
-        trail = kit.trail()
     rules = Rules(
         informed=kit.heuristic is not None,
         count_moves=plan.count_moves,
         reopen=plan.reopen,
-        avoid_cycles=deepening,
+        avoid_cycles=plan.frontier == DEEPENING,
         current=kit.pack(roots[0]),
     )
     space = kit.space(backward=backward, endless=endless)
     frontier, visited = _frontier(kit, plan), _visited(kit, plan, routes)
+    trail = _trail(kit, plan, visited) if routes else NoTrail()
     order = _order(plan)
     return Search(kit, roots, backward, endless, space, frontier, visited, trail, order, rules)
 
@@ -69,6 +62,17 @@ def can_retrace(problem: Problem, plan: Plan) -> bool:
         return True
     can_step_back = problem.predecessors is not None and bool(problem.ability("unit_moves"))
     return can_step_back and isinstance(plan.visited, str)
+
+
+def _trail(kit: Kit, plan: Plan, visited: Any) -> NoTrail:
+    if plan.frontier == DEEPENING:
+        start = kit.pack(kit.problem.starts[0])
+        return CurrentPath(kit.path_table(), start, start)
+    if can_retrace(kit.problem, plan):
+        return NoTrail()
+    if plan.visited == "dict" and isinstance(visited, dict) and not plan.reopen:
+        return Parents(visited, set(kit.problem.starts))
+    return kit.trail()
 
 
 def _order(plan: Plan) -> Any:
@@ -101,7 +105,7 @@ def _visited(kit: Kit, plan: Plan, keep_costs: bool) -> Any:
         case None:
             return None
         case "dict":
-            visited = kit.ordered_table() if plan.table_size else kit.table()
+            visited = kit.small_table() if plan.table_size else kit.table()
         case "hash-chain":
             visited = kit.hash_chain()
         case "cantor":

@@ -6,7 +6,12 @@ from typing import Any, Protocol
 from attrs import define
 
 from nsearch.engine.faults import bad_cost, bad_estimate
+from nsearch.engine.trails import CYCLE
+from nsearch.inlining import inlinable
 from nsearch.protocols import Frontier, Node, Visited
+
+SMALL_INTEGER = (1 << 30) - 1
+"""CPython compares an integer with this far faster than with infinity, so it is tried first."""
 
 
 class Space(Protocol):
@@ -21,10 +26,16 @@ class Trail(Protocol):
     """Remembers how each expanded node was reached."""
 
     def add(self, node: Node, /) -> Any:
-        """Return the link that the node's children keep as their parent."""
+        """Return the link that the node's children keep as their parent, or `CYCLE`."""
 
-    def holds(self, state: Any, /) -> bool:
-        """Tell whether the state is on the route to the node added last."""
+    def entry(self, g: float, parent: Any, /) -> Any:
+        """Return what the visited set keeps for a child: its cost, unless no one will ask."""
+
+    def is_new(self, child: Any, visited: Any, /) -> bool:
+        """Tell whether the visited set has no entry for a child."""
+
+    def steps_back(self, child: Any, /) -> bool:
+        """Tell whether a child of the node added last is that node's parent."""
 
 
 class Order(Protocol):
@@ -43,7 +54,7 @@ class Rules:
     informed: bool  # Ask the heuristic.
     count_moves: bool  # Every move adds 1 to g, whatever it costs.
     reopen: bool  # Queue a known state again when a cheaper route to it is found.
-    avoid_cycles: bool  # Never step onto the current route.
+    avoid_cycles: bool  # Never expand a state that is on its own route.
     current: Any  # The state expanded last,
     current_g: float = 0  # and the cost of reaching it.
     ceiling: float = inf  # Routes that cannot cost less than this are dropped.
@@ -52,6 +63,7 @@ class Rules:
     generated: int = 0
 
 
+@inlinable
 def best_first(
     space: Space,
     frontier: Frontier,
@@ -68,29 +80,33 @@ def best_first(
     Return None when the frontier is empty, or after `budget` nodes or `room` children. Everything
     is kept in the parts, so calling again carries on.
     """
-    informed, count_moves = rules.informed, rules.count_moves
-    reopen, avoid_cycles = rules.reopen, rules.avoid_cycles
     ceiling, cheapest_move = rules.ceiling, rules.cheapest_move
-    successors, is_goal, estimate = space.successors, space.is_goal, space.estimate
+    low_ceiling = min(ceiling, SMALL_INTEGER)
+    successors, estimate = space.successors, space.estimate
     expanded = generated = 0
     found = None
+    h: float = 0
 
-    while expanded < budget and generated < room:
+    while True:
+        if expanded >= budget or generated >= room:  # CPython is slower to test this in `while`.
+            break
         node = frontier.pop()
         if node is None:
             break
         state, g, _ = node
-        if visited is not None and reopen:
+        if visited is not None and rules.reopen:
             known = visited.get(state)
             if known is not None and known < g:
                 continue
-        if is_goal(state):
+        if space.is_goal(state):
             found = node
             break
 
-        expanded += 1
         rules.current, rules.current_g = state, g
         parent = trail.add(node)
+        if rules.avoid_cycles and parent == CYCLE:
+            continue
+        expanded += 1
         if watcher is not None:
             watcher.expanded(state, g)
 
@@ -101,33 +117,33 @@ def best_first(
                 if not cost >= 0:
                     bad_cost(state, move, cost)
                 cheapest_move = cost
-            if count_moves:
-                cost = 1
+            step = 1 if rules.count_moves else cost
 
-            if avoid_cycles and trail.holds(child):
-                if watcher is not None:
-                    watcher.generated(move, child, g + cost, False)
-                continue
-            if visited is not None:
+            if rules.avoid_cycles and trail.steps_back(child):
+                wanted = False
+            elif visited is None:
+                wanted = True
+            elif rules.reopen:
                 known = visited.get(child)
-                if known is not None and not (reopen and g + cost < known):
-                    if watcher is not None:
-                        watcher.generated(move, child, g + cost, False)
-                    continue
-            f = child_g = g + cost
-            if visited is not None and (reopen or f < ceiling):  # An infinite cost is no way in.
-                visited[child] = child_g
+                wanted = known is None or g + step < known
+            else:
+                wanted = trail.is_new(child, visited)
 
-            h = estimate(child) if informed else 0
-            if h > 0:  # Below 0, a goal could leave the frontier ahead of a cheaper route.
-                f += h
-            elif h != h:
-                bad_estimate(state, move, child)
-            if f < ceiling:
-                priority = f if order is None else order.priority(child_g, max(h, 0))
-                frontier.push(priority, (child, child_g, parent))
+            if wanted and (cost < SMALL_INTEGER or cost < inf):  # Infinity is no way in.
+                f = child_g = g + step
+                if visited is not None:
+                    visited[child] = trail.entry(child_g, parent)
+                if rules.informed:
+                    h = estimate(child)
+                    if h > 0:  # Below 0, a goal could leave the frontier ahead of a cheaper route.
+                        f += h
+                    elif h != h:
+                        bad_estimate(state, move, child)
+                if f < low_ceiling or f < ceiling:
+                    priority = f if order is None else order.priority(child_g, max(h, 0))
+                    frontier.push(priority, (child, child_g, parent))
             if watcher is not None:
-                watcher.generated(move, child, child_g, True)
+                watcher.generated(move, child, g + step, wanted)
         generated += children
 
     rules.cheapest_move = cheapest_move

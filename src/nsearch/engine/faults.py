@@ -72,6 +72,7 @@ def diagnose(
     """Expand a state with every check on, and raise for the first mistake found."""
     noun, other = ("predecessor", "previous_state") if backward else ("successor", "next_state")
     advice = f"write `yield move, {other}, cost` (use 1 where moves have no cost)"
+    require_hashable(state)
     children = successors(state)
     if not isinstance(children, Iterable):
         raise TypeError(f"the {noun}s of {state!r} are {children!r}; {advice}")

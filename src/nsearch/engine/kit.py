@@ -7,15 +7,17 @@ from typing import Any
 
 from attrs import define, frozen
 
-from nsearch.engine.best_first import best_first
+from nsearch.engine.best_first import SMALL_INTEGER
 from nsearch.engine.problem import Problem
-from nsearch.engine.trails import Links
+from nsearch.engine.tailoring import loop_for
+from nsearch.engine.trails import Log
 from nsearch.frontiers import Buckets, Deepening, Heap
+from nsearch.inlining import inlinable
 from nsearch.meter import Meter
 from nsearch.protocols import Heuristic, Node, Successors
 from nsearch.visited import CantorSet, HashChain
 
-UNLIMITED = (1 << 30) - 1  # The largest integer that CPython compares on its fast path.
+UNLIMITED = SMALL_INTEGER
 
 
 @frozen
@@ -25,6 +27,19 @@ class Functions:
     successors: Successors
     is_goal: Any
     estimate: Heuristic | None
+
+
+@frozen
+class Towards:
+    """The same, where the goal is a state."""
+
+    successors: Successors
+    goal: Any
+    estimate: Heuristic | None
+
+    @inlinable
+    def is_goal(self, state: Any) -> Any:
+        return state == self.goal
 
 
 def never(state: Any) -> bool:
@@ -49,9 +64,10 @@ class Kit:
         return 1 if self.meter.timeout < UNLIMITED else 64
 
     def space(self, *, backward: bool, endless: bool) -> Any:
-        problem = self.problem
-        is_goal = never if endless else problem.accepts or (problem.goal,).__contains__
-        return Functions(problem.moves(backward=backward), is_goal, self.heuristic)
+        moves = self.problem.moves(backward=backward)
+        if accepts := never if endless else self.problem.accepts:
+            return Functions(moves, accepts, self.heuristic)
+        return Towards(moves, self.problem.goal, self.heuristic)
 
     def pack(self, state: Any) -> Any:
         return state
@@ -74,8 +90,12 @@ class Kit:
     def table(self) -> Any:
         return {}
 
-    def ordered_table(self) -> Any:
-        """Return a table that has `popitem`."""
+    def small_table(self) -> Any:
+        """Return a table that is often cleared."""
+        return {}
+
+    def path_table(self) -> Any:
+        """Return a table of states for states, which has `popitem` and `setdefault`."""
         return {}
 
     def hash_chain(self) -> Any:
@@ -84,8 +104,8 @@ class Kit:
     def cantor(self, count: int, keep_costs: bool) -> Any:
         return CantorSet.over(methodcaller("rank"), count)
 
-    def trail(self) -> Any:
-        return Links()
+    def trail(self) -> Log:
+        return Log()
 
     def snapshot(self, frontier: Any) -> Sequence[Any]:
         """Return the packed states in a FIFO frontier."""
@@ -96,4 +116,4 @@ class Kit:
         return UNLIMITED
 
     def run(self, parts: tuple[Any, ...], budget: int) -> Node | None:
-        return best_first(*parts, budget, UNLIMITED)  # type: ignore[call-arg]
+        return loop_for(parts, budget)(*parts, budget, UNLIMITED)

@@ -91,10 +91,9 @@ class Reporter:
     def open_states(self) -> dict[Any, float]:
         search = self.search
         states: dict[Any, float] = {}
-        for state, g, _ in search.frontier:
-            known = None if search.visited is None else search.cost_of(state)
-            if known is None or g <= known:
-                states.setdefault(state, g)
+        for node in search.frontier:
+            if not search.is_stale(node):
+                states.setdefault(node[0], node[1])
         return states
 
     def _report(self, kind: Kind, state: Any, g: float, **edge: Any) -> None:

@@ -9,12 +9,14 @@ from typing import Any
 
 from attrs import define, evolve
 
+from nsearch.engine.faults import raised_by_engine
 from nsearch.engine.kit import Kit
 from nsearch.engine.plan import Plan
 from nsearch.engine.problem import Problem
 from nsearch.engine.strategies import STRATEGIES, Answer, OutgrownWithAnswer
-from nsearch.engine.widening import widen_numbers
+from nsearch.engine.widening import from_numpy, meets_numpy_at_start, widen_numbers
 from nsearch.errors import LimitReached
+from nsearch.memory import YoungCollectionsOnly
 from nsearch.meter import CannotAffordCompiling, Meter, Outgrown
 from nsearch.protocols import Heuristic, Successors
 from nsearch.results import Guarantee, Solution
@@ -37,13 +39,27 @@ class Request:
 
     def interpreted_kit(self) -> Kit:
         kit = Kit(self.problem, self.heuristic(), self.meter)
-        widen_numbers(kit)
+        if meets_numpy_at_start(kit):
+            widen_numbers(kit)
         return kit
 
     def solve_with(self, kit: Kit) -> Solution[Any, Any]:
+        """A sum that wraps round only shrinks, so it can mislead only if it is on the route."""
+        try:
+            if not from_numpy((solution := self._solve_once(kit)).cost):
+                return solution
+        except OverflowError as error:
+            if not raised_by_engine(error):
+                raise
+        widen_numbers(kit)
+        self.meter.start_over()
+        return self._solve_once(kit)
+
+    def _solve_once(self, kit: Kit) -> Solution[Any, Any]:
         strategy = STRATEGIES[self.plan.strategy]
         try:
-            return self._priced(strategy(kit, self.plan, self.options.get("observer")), kit)
+            with YoungCollectionsOnly():  # Until the search's states have been freed.
+                return self._priced(strategy(kit, self.plan, self.options.get("observer")), kit)
         except OutgrownWithAnswer as outgrown:
             self.interim = self._priced(outgrown.answer, kit)
             raise

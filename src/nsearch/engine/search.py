@@ -1,6 +1,5 @@
 """A search in progress: the loop's parts, run a slice at a time under the meter."""
 
-from collections.abc import Callable
 from math import inf
 from time import perf_counter
 from typing import Any
@@ -12,7 +11,7 @@ from nsearch.engine.best_first import Rules
 from nsearch.engine.faults import checked_estimate, diagnose, raised_by_engine
 from nsearch.engine.kit import Kit
 from nsearch.engine.trails import ROOT, NoTrail, retrace
-from nsearch.memory import collection_paused
+from nsearch.memory import YoungCollectionsOnly
 from nsearch.meter import next_slice
 from nsearch.protocols import Node
 
@@ -58,10 +57,10 @@ class Search:
 
     def run(self, expansions: float = inf) -> Node | None:
         """Return the next goal, or None after that many expansions or when nothing is left."""
-        with collection_paused() as collect_young:
-            return self._run(expansions, collect_young)
+        with YoungCollectionsOnly():
+            return self._run(expansions)
 
-    def _run(self, expansions: float, between_slices: Callable[[], None]) -> Node | None:
+    def _run(self, expansions: float) -> Node | None:
         meter, rules = self.kit.meter, self.rules
         self._slice = self._slice or self.kit.first_slice
         until = rules.expanded + expansions
@@ -76,7 +75,6 @@ class Search:
             found = self._run_slice(budget)
             if found is not None:
                 return found
-            between_slices()
             if budget == self._slice and len(self.frontier):
                 self._slice = next_slice(rules.expanded - before, perf_counter() - began)
         return None
@@ -90,6 +88,13 @@ class Search:
     def cost_of(self, state: Any) -> Any:
         return self.visited.get(self.kit.pack(state))
 
+    def is_stale(self, node: Node) -> bool:
+        """Tell whether a cheaper route to a queued node's state has been found since."""
+        known = (
+            self.visited.get(node[0]) if self.visited is not None and self.rules.reopen else None
+        )
+        return known is not None and known < node[1]
+
     def lowest_estimate(self) -> float:
         # Not `map`, which would take a StopIteration from the heuristic for the end of the roots.
         return min([self.estimate(root) for root in self.roots])
@@ -97,7 +102,7 @@ class Search:
     def stored(self) -> int:
         if self.visited is not None:
             return len(self.visited)
-        return len(self.frontier) + len(getattr(self.trail, "states", ()))
+        return len(self.frontier) + len(getattr(self.trail, "before", ()))
 
     def route_to(self, node: Node) -> list[Any]:
         route = self.trail.route(node)
@@ -134,9 +139,7 @@ class Search:
 
     def _next_live_node(self) -> Node | None:
         self.kit.make_room(self.parts, 1)
-        node: Node | None
-        while (node := self.frontier.pop()) is not None:
-            known = None if self.visited is None else self.visited.get(node[0])
-            if known is None or node[1] <= known or not self.rules.reopen:
-                break
+        node: Node | None = self.frontier.pop()
+        while node is not None and self.is_stale(node):
+            node = self.frontier.pop()
         return node

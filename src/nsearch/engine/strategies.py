@@ -217,7 +217,6 @@ def start_search(kit: Kit, plan: Plan, observer: Observer | None) -> tuple[Searc
 def _restart(search: Search, bound: float) -> None:
     search.kit.meter.iterations += 1
     search.frontier.restart(bound)
-    search.trail.clear()
     if search.visited is not None:
         search.visited.clear()
     search.begin()

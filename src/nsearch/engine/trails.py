@@ -1,87 +1,122 @@
 """Ways to recover the route to a node. Each search uses the smallest that will do."""
 
-from collections.abc import Callable, Collection
+from array import array
+from collections.abc import Callable, Collection, MutableSequence
 from typing import Any
 
-from attrs import define
+from attrs import Factory, define
 
+from nsearch.inlining import inlinable
 from nsearch.protocols import Node, Successors
 
 ROOT = 0  # The parent of a start.
+CYCLE = -1  # In place of a link, for a node whose state is already on its route.
 
 
 @define
 class NoTrail:
     """Keeps nothing, where `retrace` can find the route from the visited set."""
 
+    @inlinable
     def add(self, node: Node) -> Any:
         return ROOT
 
-    def holds(self, state: Any) -> bool:
+    @inlinable
+    def entry(self, g: float, parent: Any) -> Any:
+        return g
+
+    @inlinable
+    def is_new(self, child: Any, visited: Any) -> bool:
+        return visited.get(child) is None
+
+    def steps_back(self, child: Any) -> Any:
         return False
 
     def route(self, node: Node) -> list[Any] | None:
         """Return the states from a start to the node, if they were kept."""
         return None
 
-    def clear(self) -> None:
-        pass
-
 
 @define
-class Links(NoTrail):
-    """Each node points to its parent node, so Python frees the branches that die out."""
+class Parents(NoTrail):
+    """Has the visited dict keep parents in place of costs, where no state is ever reopened."""
 
+    visited: dict[Any, Any]
+    roots: Collection[Any]
+
+    @inlinable
     def add(self, node: Node) -> Any:
-        return node
+        return node[0]
+
+    @inlinable
+    def entry(self, g: float, parent: Any) -> Any:
+        return parent
+
+    @inlinable
+    def is_new(self, child: Any, visited: Any) -> bool:
+        return child not in visited
 
     def route(self, node: Node) -> list[Any]:
         states = [node[0]]
-        while node[2] is not ROOT:
-            node = node[2]
-            states.append(node[0])
+        while states[-1] not in self.roots:
+            states.append(self.visited[states[-1]])
         return states[::-1]
 
 
 @define
 class Log(NoTrail):
-    """Lists the expanded nodes, for compiled code. A link is a place in the list, from 1."""
+    """Lists the expanded states, and the link to the parent of each. A link is a place, from 1."""
 
-    nodes: list[Node]
+    states: list[Any] = Factory(list)
+    parents: MutableSequence[int] = Factory(lambda: array("I"))
 
+    @inlinable
     def add(self, node: Node) -> Any:
-        self.nodes.append(node)
-        return len(self.nodes)
+        state, _, parent = node
+        self.states.append(state)
+        self.parents.append(parent)
+        return len(self.states)
 
     def route(self, node: Node) -> list[Any]:
-        states = [node[0]]
-        while node[2] != ROOT:
-            node = self.nodes[node[2] - 1]
-            states.append(node[0])
+        states, link = [node[0]], node[2]
+        while link != ROOT:
+            states.append(self.states[link - 1])
+            link = self.parents[link - 1]
         return states[::-1]
 
 
 @define
 class CurrentPath(NoTrail):
-    """Holds only the route being explored, for depth-first search. A link is a depth."""
+    """Holds only the route being explored, for depth-first search. A link is a depth.
 
-    states: dict[Any, float]
+    Hashing every child would cost a tenth of the search. So a step straight back is caught by
+    comparing, and a longer cycle when its node is added.
+    """
 
+    before: dict[Any, Any]  # For each state on the route, the one before; for the first, a start.
+    last: Any
+    previous: Any
+
+    @inlinable
     def add(self, node: Node) -> Any:
-        state, g, depth = node
-        while len(self.states) > depth:
-            self.states.popitem()
-        self.states[state] = g
-        return depth + 1
+        state, _, depth = node
+        while len(self.before) > depth:
+            _, self.last = self.before.popitem()
+        self.previous = self.last
+        self.before.setdefault(state, self.last)
+        if len(self.before) > depth:
+            self.last = state
+            link = depth + 1
+        else:
+            link = CYCLE
+        return link
 
-    def holds(self, state: Any) -> bool:
-        return state in self.states
+    @inlinable
+    def steps_back(self, child: Any) -> Any:
+        return child == self.previous
 
     def route(self, node: Node) -> list[Any]:
-        return [*list(self.states)[: node[2]], node[0]]
-
-    def clear(self) -> None:
-        self.states.clear()
+        return [*list(self.before)[: node[2]], node[0]]
 
 
 def retrace(

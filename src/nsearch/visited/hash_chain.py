@@ -38,9 +38,16 @@ class HashChain:
 
     def __setitem__(self, state: Any, cost: float) -> None:
         entry = self.find(state)
-        if entry != END:
+        if entry == END:
+            self.add(state, cost)
+        else:
             self.costs[entry - 1] = cost
-            return
+
+    def setdefault(self, state: Any, cost: float) -> None:
+        if state not in self:
+            self.add(state, cost)
+
+    def add(self, state: Any, cost: float) -> None:
         self.states.append(state)
         self.costs.append(cost)
         self.link_next()
@@ -58,10 +65,11 @@ class HashChain:
             for _ in self.states:
                 self.link_next()
 
-    def popitem(self) -> None:
+    def popitem(self) -> tuple[Any, float]:
         """Remove the newest entry, which is at the head of its chain."""
-        self.heads[self.chain_of(self.states.pop())] = self.links.pop()
-        self.costs.pop()
+        state = self.states.pop()
+        self.heads[self.chain_of(state)] = self.links.pop()
+        return state, self.costs.pop()
 
     def clear(self) -> None:
         while self.states:

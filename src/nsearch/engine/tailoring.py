@@ -1,0 +1,34 @@
+"""Fits the interpreted loop to a search's parts, once such searches have run long enough to pay."""
+
+from collections import Counter
+from collections.abc import Callable
+from functools import lru_cache
+from operator import attrgetter
+from typing import Any
+
+from nsearch.engine.best_first import best_first
+from nsearch.inlining import specialized
+from nsearch.protocols import Node
+
+PARTS = ("space", "frontier", "visited", "trail", "order", "watcher")
+FLAGS = ("informed", "count_moves", "reopen", "avoid_cycles")
+PAYING_EXPANSIONS = 10_000  # Fitting takes about as long as it saves on this many.
+
+_flags_of = attrgetter(*FLAGS)
+_expansions: Counter[tuple[bool, ...]] = Counter()
+
+
+def loop_for(parts: tuple[Any, ...], budget: int) -> Callable[..., Node | None]:
+    """Return `best_first`, or a copy that does the same on parts like these, only faster."""
+    *others, rules = parts
+    flags = _flags_of(rules)
+    _expansions[flags] += budget
+    if _expansions[flags] < PAYING_EXPANSIONS:
+        return best_first
+    return tailored(tuple(map(type, others)), flags)
+
+
+@lru_cache
+def tailored(classes: tuple[type, ...], flags: tuple[bool, ...]) -> Callable[..., Node | None]:
+    constants = {f"rules.{name}": flag for name, flag in zip(FLAGS, flags, strict=True)}
+    return specialized(best_first, dict(zip(PARTS, classes, strict=True)), constants)
