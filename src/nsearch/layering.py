@@ -8,11 +8,11 @@ from typing import Any
 from attrs import evolve, frozen
 from typing_extensions import Unpack
 
-from nsearch.compiled.marks import StartOver
 from nsearch.engine.assembly import assemble
 from nsearch.engine.kit import Kit, never
 from nsearch.engine.plan import Plan
 from nsearch.engine.request import Request, patience, worth_interpreting
+from nsearch.marks import StartOver
 from nsearch.options import Options, checked, refuse_except
 from nsearch.posing import fast_path, pose
 from nsearch.protocols import Successors

@@ -9,6 +9,7 @@ from typing import Any, Generic, TypeVar
 from attrs import frozen
 
 from nsearch.compiled import jitted
+from nsearch.compiled.sources import is_jitted
 from nsearch.engine.assembly import require_small_space
 from nsearch.engine.faults import require_equality, require_hashable
 from nsearch.engine.plan import ALGORITHMS, make_plan
@@ -76,9 +77,9 @@ def define_problem(start: Any, goal: Any, options: Mapping[str, Any]) -> Problem
 
     if own_moves and (isinstance(starts[0], Board) or not hasattr(starts[0], "successors")):
         starts, goal = _read_boards(starts, None if accepts or goal is MISSING else goal)
-        if jitted.is_jitted(heuristic):
+        if is_jitted(heuristic):
             heuristic = OverTiles(heuristic)
-        if jitted.is_jitted(accepts):
+        if is_jitted(accepts):
             raise TypeError("a goal predicate for boards is given a Board, so it cannot be `njit`")
     else:
         if goal is MISSING or (own_moves and goal is None):

@@ -9,8 +9,8 @@ import pytest
 
 from nsearch import cache, solve
 from nsearch.meter import Meter
-from nsearch.patterns.tiles.builder import build
-from nsearch.patterns.tiles.partitions import Pattern
+from nsearch.puzzles.tiles.patterns.builder import build
+from nsearch.puzzles.tiles.patterns.partitions import Pattern
 
 PRELUDE = """
 import os, signal, sys, threading

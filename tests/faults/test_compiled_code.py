@@ -10,7 +10,7 @@ from numba.core.dispatcher import _FunctionCompiler
 kernels._start_child = _FunctionCompiler.compile = None
 """
 CALLEE = """
-from nsearch.compiled.marks import compilable
+from nsearch.marks import compilable
 
 @compilable
 def version():

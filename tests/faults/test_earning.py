@@ -3,10 +3,9 @@
 import pytest
 from tiles.truth import walk
 
-from nsearch import Board, LimitReached, memory, prepare, solve, tables
+from nsearch import Board, LimitReached, memory, prepare, solve, store, tables
 from nsearch.meter import Meter
-from nsearch.patterns import store
-from nsearch.patterns.tiles import lookup
+from nsearch.puzzles.tiles.patterns import lookup
 from nsearch.puzzles.tiles.sweep import explorer, hunt, setups
 
 GOAL = Board.goal("blank-last", (3, 4))

@@ -7,10 +7,10 @@ from tiles.truth import distances, exits, manhattan, random_goal, walk
 
 from nsearch import Board
 from nsearch.meter import Meter
-from nsearch.patterns.tiles import lookup
-from nsearch.patterns.tiles.builder import build
-from nsearch.patterns.tiles.layouts import block_size, layouts
-from nsearch.patterns.tiles.partitions import pattern_of, views
+from nsearch.puzzles.tiles.patterns import lookup
+from nsearch.puzzles.tiles.patterns.builder import build
+from nsearch.puzzles.tiles.patterns.layouts import block_size, layouts
+from nsearch.puzzles.tiles.patterns.partitions import pattern_of, views
 from nsearch.puzzles.tiles.sweep import setups
 
 ALL_SHAPES = [(r, c) for r in range(1, 26) for c in range(1, 26) if 2 <= r * c <= 25]

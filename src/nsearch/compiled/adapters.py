@@ -16,13 +16,13 @@ from numba.core.compiler_lock import global_compiler_lock
 from numba.core.errors import NumbaError, UnsupportedBytecodeError
 from numba.extending import intrinsic
 
-import nsearch.puzzles.tuples  # noqa: F401
+import nsearch.compiled.tuples  # noqa: F401
 from nsearch.compiled.columns import tuple_of
-from nsearch.compiled.jitted import name_of
 from nsearch.compiled.layouts import Layout, is_same_kind
-from nsearch.compiled.marks import CannotCompile
+from nsearch.compiled.sources import name_of
 from nsearch.compiled.spans import SpanType
 from nsearch.interrupts import uninterrupted
+from nsearch.marks import CannotCompile
 
 # The loop adds costs as floats. A route from both ends is three terms, which must stay exact.
 LARGEST_WHOLE_COST = 1 << 51

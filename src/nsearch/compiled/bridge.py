@@ -13,16 +13,16 @@ from typing import Any
 
 from attrs import define, frozen
 
+from nsearch.bits import fingerprint
 from nsearch.compiled import adapters
 from nsearch.compiled.adapters import Called, TooCostly, TooManyChildren, TooNarrow, call
-from nsearch.compiled.bits import fingerprint
 from nsearch.compiled.columns import Column, tuple_of
-from nsearch.compiled.jitted import Refuse, Source
 from nsearch.compiled.kit import PackedKit
 from nsearch.compiled.layouts import Layout, is_same_kind, kind_of
-from nsearch.compiled.marks import CannotCompile, StartOver
+from nsearch.compiled.sources import Refuse, Source
 from nsearch.engine.problem import MISSING
 from nsearch.engine.request import Request
+from nsearch.marks import CannotCompile, StartOver
 
 NOWHERE = 0  # The address of a function that was not given.
 NO_ESTIMATOR = Called(NOWHERE)

@@ -5,7 +5,7 @@ from typing import Any
 from attrs import Factory, define
 from numpy.typing import DTypeLike
 
-from nsearch.compiled.bits import prefetch
+from nsearch.bits import prefetch
 from nsearch.compiled.columns import Column, tuple_of
 from nsearch.compiled.containers import LINK, Vector
 from nsearch.protocols import Node

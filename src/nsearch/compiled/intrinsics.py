@@ -8,7 +8,7 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import lower_builtin, type_callable
 
-from nsearch.compiled import bits
+from nsearch import bits
 from nsearch.compiled.spans import BYTE, WORD, SpanType, address_of
 
 INT = ir.IntType(32)

@@ -9,41 +9,20 @@ from collections.abc import Callable, Hashable, Sequence
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any
 
 from attrs import define, evolve, frozen
 
-from nsearch.compiled.marks import CannotCompile, StartOver
 from nsearch.compiled.offers import obstacle, packed_path
+from nsearch.compiled.sources import Refuse, Source, is_jitted, name_of, unjitted
 from nsearch.engine.kit import Kit, never
 from nsearch.engine.problem import Problem
 from nsearch.engine.request import FastPath, Request
 from nsearch.errors import NotCompiledWarning
+from nsearch.marks import CannotCompile, StartOver
 from nsearch.results import Solution
 
-Refuse: TypeAlias = Callable[[CannotCompile], None]
-
 _PACKAGE = Path(__file__).parents[1]
-
-
-def _same(value: Any) -> Any:
-    return value
-
-
-@frozen
-class Source:
-    """A puzzle as functions over integers or tuples of them, and the way to and from those."""
-
-    successors: Any
-    predecessors: Any
-    accepts: Any
-    heuristic: Any
-    encode: Callable[[Any], Any] = _same
-    decode: Callable[[Any], Any] = _same
-
-    def functions(self) -> list[Any]:
-        given = self.successors, self.predecessors, self.accepts
-        return [*(each for each in given if each is not None), *functions_in(self.heuristic)]
 
 
 @frozen
@@ -61,15 +40,6 @@ class UserCode:
                 setattr(problem, role, unjitted(getattr(problem, role)))
 
 
-def is_jitted(function: object) -> bool:
-    return hasattr(function, "py_func")
-
-
-def unjitted(function: Any) -> Any:
-    """Return the Python behind an `njit` function, or behind a heuristic made from such."""
-    return function.py_func if is_jitted(function) else getattr(function, "in_python", function)
-
-
 def runnable(function: Any, state: Any) -> Any:
     """Return the function, or the Python behind it if numba cannot call it with this state."""
     if not is_jitted(function):
@@ -77,11 +47,6 @@ def runnable(function: Any, state: Any) -> Any:
     from nsearch.compiled.adapters import can_call
 
     return function if can_call(function, state) else function.py_func
-
-
-def functions_in(heuristic: Any) -> tuple[Any, ...]:
-    """Return the user's functions that a heuristic is made from."""
-    return () if heuristic is None else getattr(heuristic, "functions", (heuristic,))
 
 
 def offer(request: Request) -> FastPath | None:
@@ -133,10 +98,6 @@ def _source_packing(request: Request, source: Callable[[Any], Source], refuse: R
 def plain_function_among(functions: Any) -> str | None:
     plain = (each for each in functions if not is_jitted(each))
     return next((f"{name_of(each)} is not an njit function" for each in plain), None)
-
-
-def name_of(function: Any) -> str:
-    return f"`{getattr(function, '__name__', type(function).__name__)}`"
 
 
 def _warn_interpreted(reason: str) -> None:

@@ -26,8 +26,8 @@ from xxhash import xxh3_64, xxh3_64_hexdigest
 
 import nsearch.compiled.intrinsics  # noqa: F401
 from nsearch.cache import cache_folder, writable_folder
-from nsearch.compiled.loading import require_room
 from nsearch.compiled.parts import register_marked, type_of
+from nsearch.compiled.room import require_room
 from nsearch.interrupts import uninterrupted
 from nsearch.memory import available_memory, collection_paused
 from nsearch.meter import SLICE_SECONDS, Meter

@@ -15,10 +15,10 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic
 
-from nsearch.compiled.bits import WORD_MASK
+from nsearch.bits import WORD_MASK
 from nsearch.compiled.columns import tuple_of
-from nsearch.compiled.marks import CannotCompile
 from nsearch.compiled.spans import WORD
+from nsearch.marks import CannotCompile
 
 WORD_BITS = 64
 SALT = 0x5D1B_3C97_A6E2_48F1  # Mixed into a lone word, since tables take 0 for a vacant slot.

@@ -5,9 +5,10 @@ from importlib import import_module
 from sys import modules
 from typing import Any
 
+from nsearch.compiled.room import require_room
 from nsearch.interrupts import uninterrupted
 from nsearch.memory import available_address_space, available_memory, collection_paused
-from nsearch.meter import Meter, shortage
+from nsearch.meter import Meter
 
 STEPS = ("numpy", "llvmlite.binding", "numba", "nsearch.compiled.kernels")
 IMPORT_BYTES = 160 << 20
@@ -28,12 +29,6 @@ def import_compiler(meter: Meter) -> None:
             import_module(module)
         _imported.add(module)
     meter.discount_memory()
-
-
-def require_room(size: int, free: int, meter: Meter) -> None:
-    """LLVM aborts the process when memory runs out, so ask first."""
-    if size > free:
-        raise meter.decline_compiling(shortage(size, free, "for the compiler"))
 
 
 def load(meter: Meter, *calls: tuple[Any, ...]) -> list[Callable[..., Any]]:

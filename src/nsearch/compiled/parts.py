@@ -29,7 +29,7 @@ from numba.extending import (
     unbox,
 )
 
-from nsearch.compiled import marks
+from nsearch import marks
 from nsearch.compiled.columns import Column, Records
 from nsearch.compiled.spans import BYTE, WORD, SpanType, short_name
 

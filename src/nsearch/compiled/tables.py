@@ -9,7 +9,7 @@ from typing import Any
 from attrs import define
 from numpy.typing import DTypeLike
 
-from nsearch.compiled.bits import fingerprint, prefetch
+from nsearch.bits import fingerprint, prefetch
 from nsearch.compiled.columns import Column, tuple_of
 from nsearch.compiled.containers import LINK, MOST_ITEMS, Vector
 from nsearch.visited import CantorSet, HashChain

@@ -7,7 +7,7 @@ from traceback import walk_tb
 from types import CodeType
 from typing import Any
 
-from nsearch.compiled.marks import interpreted_only
+from nsearch.marks import interpreted_only
 from nsearch.protocols import Heuristic, Successors
 
 _PACKAGE = Path(__file__).parents[1]

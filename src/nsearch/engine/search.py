@@ -6,12 +6,12 @@ from typing import Any
 
 from attrs import define
 
-from nsearch.compiled.marks import NeedsInterpreter
 from nsearch.engine.best_first import Rules
 from nsearch.engine.faults import checked_estimate, diagnose, raised_by_engine
 from nsearch.engine.kit import Kit
 from nsearch.engine.trails import ROOT, NoTrail, retrace
 from nsearch.memory import YoungCollectionsOnly
+from nsearch.marks import NeedsInterpreter
 from nsearch.meter import next_slice
 from nsearch.protocols import Node
 

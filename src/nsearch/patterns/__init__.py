@@ -1,4 +1,4 @@
-"""Pattern databases: building them, looking them up and storing them."""
+"""Heuristics for any puzzle: pattern databases from abstractions, and the maximum of several."""
 
 from nsearch.patterns.abstraction import pattern_database
 from nsearch.patterns.combining import maximum

@@ -9,11 +9,11 @@ from typing import Any
 from attrs import Factory, define, field, frozen
 
 from nsearch.compiled import jitted
-from nsearch.compiled.marks import CannotCompile, StartOver
 from nsearch.engine.assembly import assemble
 from nsearch.engine.faults import require_hashable
 from nsearch.engine.kit import never
 from nsearch.engine.search import Search
+from nsearch.marks import CannotCompile, StartOver
 from nsearch.meter import Meter
 from nsearch.posing import AnyOf, pose
 from nsearch.protocols import Successors

@@ -6,8 +6,8 @@ from typing import Any
 
 from attrs import frozen
 
-from nsearch.compiled.jitted import functions_in, is_jitted, unjitted
-from nsearch.compiled.marks import compilable
+from nsearch.compiled.sources import functions_in, is_jitted, unjitted
+from nsearch.marks import compilable
 from nsearch.meter import Meter
 from nsearch.protocols import Heuristic
 from nsearch.puzzles.tiles.board import Board

@@ -7,8 +7,9 @@ from typing import Any
 
 from attrs import frozen
 
-from nsearch.compiled.jitted import Source, offer_twin
-from nsearch.puzzles.edits import replaced
+from nsearch.compiled.jitted import offer_twin
+from nsearch.compiled.sources import Source
+from nsearch.edits import replaced
 
 Places = tuple[int, ...]
 Lift = tuple[int, int]

@@ -6,10 +6,11 @@ from typing import Any
 
 from attrs import field, frozen
 
-from nsearch.compiled.jitted import Source, offer_twin
+from nsearch.compiled.jitted import offer_twin
+from nsearch.compiled.sources import Source
+from nsearch.edits import flipped
 from nsearch.engine.problem import MISSING
 from nsearch.errors import unknown_name
-from nsearch.puzzles.edits import flipped
 
 Sizes = tuple[int, ...]
 

@@ -7,8 +7,8 @@ from typing import Any
 
 from attrs import define
 
-from nsearch.compiled.bits import popcount
-from nsearch.compiled.marks import compilable
+from nsearch.bits import popcount
+from nsearch.marks import compilable
 from nsearch.memory import available_memory, format_bytes
 
 

@@ -9,8 +9,8 @@ from nsearch.engine.kit import Kit, never
 from nsearch.engine.plan import ALGORITHMS
 from nsearch.engine.problem import MISSING
 from nsearch.engine.request import FastPath, Request, answer, patience, worth_interpreting
-from nsearch.patterns.permutations.choosing import whole_pattern
 from nsearch.puzzles.permutations.heuristic import PatternHeuristic
+from nsearch.puzzles.permutations.patterns.choosing import whole_pattern
 from nsearch.results import Solution
 
 

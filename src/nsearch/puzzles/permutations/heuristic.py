@@ -6,8 +6,8 @@ from typing import Any
 from attrs import define, field
 
 from nsearch.meter import Meter
-from nsearch.patterns.permutations.database import Database
 from nsearch.puzzles.permutations.frame import Frame
+from nsearch.puzzles.permutations.patterns.database import Database
 from nsearch.puzzles.permutations.puzzle import Arrangement
 
 

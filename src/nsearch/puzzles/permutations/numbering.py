@@ -2,7 +2,7 @@
 
 from functools import reduce
 
-from nsearch.patterns.permutations.choosing import Pattern, whole_pattern
+from nsearch.puzzles.permutations.patterns.choosing import Pattern, whole_pattern
 from nsearch.puzzles.permutations.puzzle import Arrangement
 
 

@@ -17,12 +17,12 @@ from attrs import define, frozen
 from nsearch.compiled.columns import Column, tuple_of, with_columns
 from nsearch.compiled.kit import PackedKit
 from nsearch.engine.plan import DEEPENING, Plan
-from nsearch.patterns.permutations.choosing import whole_pattern
-from nsearch.patterns.permutations.database import Database
-from nsearch.patterns.permutations.lookup import UNSEEN, NoTable
-from nsearch.patterns.permutations.ranking import Mover
 from nsearch.puzzles.permutations.frame import Frame, Kinds
 from nsearch.puzzles.permutations.group import Group
+from nsearch.puzzles.permutations.patterns.choosing import whole_pattern
+from nsearch.puzzles.permutations.patterns.database import Database
+from nsearch.puzzles.permutations.patterns.lookup import UNSEEN, NoTable
+from nsearch.puzzles.permutations.patterns.ranking import Mover
 from nsearch.puzzles.permutations.pruning import PRUNED
 from nsearch.puzzles.permutations.puzzle import Arrangement
 

@@ -9,8 +9,8 @@ from typing import Any
 
 from attrs import frozen
 
-from nsearch.compiled.marks import compilable
 from nsearch.errors import unknown_name
+from nsearch.marks import compilable
 from nsearch.puzzles.tiles.geometry import BLANK, OPPOSITE, Shape, Tiles, neighbours
 from nsearch.puzzles.tiles.goals import GOALS, can_reach, explain_unreachable
 from nsearch.puzzles.tiles.reader import read_shape, read_tiles

@@ -53,7 +53,7 @@ class TileHeuristic:
             self._estimator = CLASSIC[self.name](goal.tiles, goal.shape)
         else:
             import_compiler(meter)
-            from nsearch.patterns.tiles.lookup import PatternDatabase
+            from nsearch.puzzles.tiles.patterns.lookup import PatternDatabase
 
             self._estimator = PatternDatabase.of(goal.tiles, goal.shape, meter)
 

@@ -3,17 +3,18 @@
 from typing import Any
 
 from nsearch.compiled import jitted
-from nsearch.compiled.marks import CannotCompile
 from nsearch.compiled.offers import obstacle
+from nsearch.compiled.sources import Refuse, functions_in, is_jitted
 from nsearch.engine.request import FastPath, Request
+from nsearch.marks import CannotCompile
 from nsearch.puzzles.tiles.heuristics import TileHeuristic
 
 
 def offer(request: Request) -> FastPath | None:
     problem = request.problem
-    functions = jitted.functions_in(problem.heuristic)
+    functions = functions_in(problem.heuristic)
     users = [each for each in functions if not _is_named_for(each, problem.goal)]
-    by_user = any(map(jitted.is_jitted, users))
+    by_user = any(map(is_jitted, users))
     code = jitted.UserCode(users, problem.starts[0].tiles) if by_user else None
     reason = obstacle(request) or jitted.plain_function_among(users)
     if problem.accepts is not None:
@@ -23,7 +24,7 @@ def offer(request: Request) -> FastPath | None:
             code.interpret(problem, CannotCompile(reason))
         return None
 
-    def packing(refuse: jitted.Refuse) -> Any:
+    def packing(refuse: Refuse) -> Any:
         from nsearch.puzzles.tiles.over_tiles import packing_for
 
         return packing_for(problem.goal, problem.heuristic)

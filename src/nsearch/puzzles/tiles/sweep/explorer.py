@@ -11,10 +11,10 @@ from numpy.typing import NDArray
 from nsearch.compiled.columns import Column, Records
 from nsearch.compiled.loading import load
 from nsearch.meter import Meter
-from nsearch.patterns.tiles.lookup import make_lookups
 from nsearch.puzzles.tiles.estimators import LinearConflict
 from nsearch.puzzles.tiles.geometry import BLANK, MOVES, Tiles
 from nsearch.puzzles.tiles.heuristics import PATTERNS, named
+from nsearch.puzzles.tiles.patterns.lookup import make_lookups
 from nsearch.puzzles.tiles.sweep.guides import ConflictGuide, CostGuide
 from nsearch.puzzles.tiles.sweep.loop import Tree, node_type, sweep
 from nsearch.puzzles.tiles.sweep.pruning import automaton

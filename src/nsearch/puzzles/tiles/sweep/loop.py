@@ -10,8 +10,8 @@ import numpy as np
 from attrs import define
 
 from nsearch.compiled.columns import Column, Records
-from nsearch.patterns.tiles.partitions import VIEWS
 from nsearch.puzzles.tiles.geometry import BLANK
+from nsearch.puzzles.tiles.patterns.partitions import VIEWS
 from nsearch.puzzles.tiles.sweep.pruning import EXIT, WAYS
 
 BATCH = 40

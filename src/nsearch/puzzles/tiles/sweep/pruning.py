@@ -12,8 +12,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from nsearch.meter import Meter
-from nsearch.patterns.store import Arrays, load_or_build
 from nsearch.puzzles.tiles.geometry import MOVES, Shape, neighbours
+from nsearch.store import Arrays, load_or_build
 
 WAYS = len(MOVES)
 FORBIDDEN = -1

@@ -9,13 +9,13 @@ from attrs import define, frozen
 
 from nsearch.errors import unknown_name
 from nsearch.meter import Meter
-from nsearch.patterns.store import is_stored
-from nsearch.patterns.tiles.layouts import block_size
-from nsearch.patterns.tiles.lookup import make_lookups, table_name
-from nsearch.patterns.tiles.partitions import Pattern, Size, pattern_of, views
 from nsearch.puzzles.tiles.board import Board
 from nsearch.puzzles.tiles.heuristics import PATTERNS
+from nsearch.puzzles.tiles.patterns.layouts import block_size
+from nsearch.puzzles.tiles.patterns.lookup import make_lookups, table_name
+from nsearch.puzzles.tiles.patterns.partitions import Pattern, Size, pattern_of, views
 from nsearch.puzzles.tiles.sweep.pruning import automaton, automaton_name
+from nsearch.store import is_stored
 from nsearch.workers import count_cores
 
 SETTING = "NSEARCH_LARGE_TABLES"

@@ -5,11 +5,18 @@ from typing import Any
 import numpy as np
 from attrs import frozen
 
-from nsearch.compiled.bits import popcount, prefetch
+from nsearch.bits import popcount, prefetch
 from nsearch.compiled.columns import Column, Records
-from nsearch.compiled.marks import compilable
-from nsearch.patterns.tiles.lookup import CELLS, index_in, index_of, invert, layout_number, place
+from nsearch.marks import compilable
 from nsearch.puzzles.tiles.geometry import BLANK, Shape
+from nsearch.puzzles.tiles.patterns.lookup import (
+    CELLS,
+    index_in,
+    index_of,
+    invert,
+    layout_number,
+    place,
+)
 from nsearch.puzzles.tiles.sweep.pruning import WAYS, destinations
 
 EDGES = CELLS * WAYS

@@ -8,8 +8,8 @@ from attrs import frozen
 from numpy.typing import NDArray
 
 from nsearch.meter import Meter
-from nsearch.patterns.store import Arrays, load_or_build
 from nsearch.puzzles.tiles.geometry import Shape
+from nsearch.store import Arrays, load_or_build
 
 Masks: TypeAlias = NDArray[np.int64]
 

@@ -10,14 +10,14 @@ import numpy as np
 from attrs import frozen
 from numpy.typing import NDArray
 
-from nsearch.compiled.bits import popcount
+from nsearch.bits import popcount
 from nsearch.compiled.columns import Column, Records, point, reference_to
 from nsearch.compiled.loading import load
-from nsearch.compiled.marks import compilable
+from nsearch.marks import compilable
 from nsearch.meter import Meter
-from nsearch.patterns.store import load_or_build
-from nsearch.patterns.tiles.builder import build, goal_block, inversion_weight
-from nsearch.patterns.tiles.layouts import (
+from nsearch.puzzles.tiles.geometry import BLANK, Shape, Tiles
+from nsearch.puzzles.tiles.patterns.builder import build, goal_block, inversion_weight
+from nsearch.puzzles.tiles.patterns.layouts import (
     LAYOUT,
     LOW_BITS,
     LOW_MASK,
@@ -25,8 +25,8 @@ from nsearch.patterns.tiles.layouts import (
     dark_cells,
     layouts,
 )
-from nsearch.patterns.tiles.partitions import MOST_TILES, Pattern, Size, pattern_of, views
-from nsearch.puzzles.tiles.geometry import BLANK, Shape, Tiles
+from nsearch.puzzles.tiles.patterns.partitions import MOST_TILES, Pattern, Size, pattern_of, views
+from nsearch.store import load_or_build
 
 CELLS = 32  # Room for the largest board that has tables.
 

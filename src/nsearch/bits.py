@@ -1,4 +1,4 @@
-"""Operations that are a few machine instructions when compiled; see `intrinsics`."""
+"""Operations that are a few machine instructions when compiled; see `compiled.intrinsics`."""
 
 from functools import cache
 from operator import mul

@@ -1,4 +1,4 @@
-"""Changed copies of a tuple. `tuples` has their compiled forms, and so imports numba."""
+"""Changed copies of a tuple. `compiled.tuples` has their compiled forms, and so imports numba."""
 
 from typing import TypeVar
 

@@ -6,15 +6,15 @@ import numpy as np
 from attrs import frozen
 from numpy.typing import NDArray
 
-from nsearch.compiled.bits import prefetch
+from nsearch.bits import prefetch
 from nsearch.compiled.columns import Column, with_columns
 from nsearch.compiled.loading import load
 from nsearch.memory import format_bytes
 from nsearch.meter import Meter
-from nsearch.patterns.permutations.choosing import Pattern
-from nsearch.patterns.permutations.lookup import FAR, UNSEEN
-from nsearch.patterns.permutations.ranking import Mover
 from nsearch.puzzles.permutations.group import Group
+from nsearch.puzzles.permutations.patterns.choosing import Pattern
+from nsearch.puzzles.permutations.patterns.lookup import FAR, UNSEEN
+from nsearch.puzzles.permutations.patterns.ranking import Mover
 
 MOST_INTERPRETED = 40_000  # Entries times moves. More than this takes longer than loading numba.
 MOVES_IN_A_SLICE = 1 << 20

@@ -5,11 +5,11 @@ from math import inf, prod
 
 from attrs import frozen
 
-from nsearch.patterns.permutations.ranking import MOST_MASKED_CELLS, Placings, Sifted
 from nsearch.puzzles.permutations.chain import Chain
 from nsearch.puzzles.permutations.frame import Kinds
 from nsearch.puzzles.permutations.group import Group
 from nsearch.puzzles.permutations.moves import IDENTITY, Permutation
+from nsearch.puzzles.permutations.patterns.ranking import MOST_MASKED_CELLS, Placings, Sifted
 
 MOST_TABLES = 4
 
