@@ -3,12 +3,9 @@
 import os
 from functools import cached_property
 from itertools import accumulate
-from typing import TYPE_CHECKING, Any, Generic, Literal, TypeAlias, TypeVar
+from typing import Any, Generic, Literal, TypeAlias, TypeVar
 
 from attrs import field, frozen
-
-if TYPE_CHECKING:
-    from nsearch.puzzles.tiles.notation import Notation
 
 S = TypeVar("S")
 M = TypeVar("M")
@@ -16,6 +13,7 @@ M = TypeVar("M")
 MOST_MOVES_IN_A_NOTEBOOK = 1_000
 
 Guarantee: TypeAlias = Literal["optimal", "optimal-if-admissible", "bounded", "none"]
+Notation: TypeAlias = Literal["blank", "tile", "number", "compact"]
 
 
 @frozen
@@ -57,20 +55,16 @@ class Solution(Generic[S, M]):
         # A puzzle's own solver returns only moves, since states can cost more than its search.
         return tuple(accumulate(self.moves, _after, initial=self.start))
 
-    # These import when called, since notation and drawing are built on this module.
-
-    def notation(self, notation: "Notation" = "blank") -> str:
+    def notation(self, notation: Notation = "blank") -> str:
         """Write a board's moves as "blank" or "tile" directions, by "number", or "compact"."""
-        from nsearch.puzzles.tiles import write_moves
-        from nsearch.puzzles.tiles.board import Board
-
-        if not isinstance(self.start, Board):
+        write = getattr(type(self.start), "_notation_", None)
+        if write is None:
             raise TypeError("only a `Board`'s moves have notations; read `moves` instead")
-        return write_moves(self.start, map(str, self.moves), notation)
+        return write(self.start, self.moves, notation)  # type: ignore[no-any-return]
 
     def svg(self, seconds_per_move: float = 0.4) -> str:
         """Return the solution as a self-contained, animated picture."""
-        from nsearch.drawing import solution_svg
+        from nsearch.svg.routes import solution_svg
 
         return solution_svg(self, seconds_per_move)
 

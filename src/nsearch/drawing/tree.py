@@ -6,8 +6,8 @@ from typing import Any
 
 from attrs import define
 
-from nsearch.drawing.text import escaped_lines
 from nsearch.engine.observing import Step
+from nsearch.svg.text import escaped_lines
 
 OPEN, EXPANDED, ON_ROUTE = "white", "#e3e8f0", "#f3d9a4"
 

@@ -8,21 +8,21 @@ from attrs import define, field
 from nsearch.meter import Meter
 from nsearch.puzzles.permutations.frame import Frame
 from nsearch.puzzles.permutations.patterns.database import Database
-from nsearch.puzzles.permutations.puzzle import Arrangement
+from nsearch.puzzles.permutations.position import Position
 
 
 @define(eq=False)
 class PatternHeuristic:
-    admissible_for: Arrangement
+    admissible_for: Position
+    memory: int = field(repr=False)
     frame: Frame = field(init=False, repr=False)
     database: Database = field(init=False, repr=False)
 
     def __attrs_post_init__(self) -> None:
-        goal = self.admissible_for
-        self.frame = goal.frame
-        self.database = Database.of(self.frame.group, self.frame.kinds, goal.puzzle.memory)
+        self.frame = self.admissible_for.frame
+        self.database = Database.of(self.frame.group, self.frame.kinds, self.memory)
 
-    def __call__(self, state: Arrangement) -> float:
+    def __call__(self, state: Position) -> float:
         if not self.database.is_loaded:
             with Meter() as meter:
                 self.load_tables(meter)
@@ -34,4 +34,4 @@ class PatternHeuristic:
         self.database.load(meter)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return type(self), (self.admissible_for,)
+        return type(self), (self.admissible_for, self.memory)

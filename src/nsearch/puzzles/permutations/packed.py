@@ -23,8 +23,8 @@ from nsearch.puzzles.permutations.patterns.choosing import whole_pattern
 from nsearch.puzzles.permutations.patterns.database import Database
 from nsearch.puzzles.permutations.patterns.lookup import UNSEEN, NoTable
 from nsearch.puzzles.permutations.patterns.ranking import Mover
+from nsearch.puzzles.permutations.position import Position
 from nsearch.puzzles.permutations.pruning import PRUNED
-from nsearch.puzzles.permutations.puzzle import Arrangement
 
 WORD_BYTES = 8
 ONE_DEEPER = 1 << 16
@@ -103,7 +103,7 @@ class Ranker:
 class ArrangementPacking:
     """Follows the `Packing` protocol."""
 
-    goal: Arrangement
+    goal: Position
     frame: Frame
     kept: Kinds
     pieces: bytes
@@ -116,7 +116,7 @@ class ArrangementPacking:
     highest_f = inf
 
     @classmethod
-    def of(cls, goal: Arrangement, database: Database | None, plan: Plan) -> "ArrangementPacking":
+    def of(cls, goal: Position, database: Database | None, plan: Plan) -> "ArrangementPacking":
         frame = goal.frame
         kept = database.kept if database else Database.fewest_kept(frame.group, frame.kinds)
         pieces = bytes(piece for kind in kept for piece in kind)
@@ -132,15 +132,15 @@ class ArrangementPacking:
     def branching(self) -> int:
         return len(self.frame.group.moves)
 
-    def pack(self, state: Arrangement) -> Any:
+    def pack(self, state: Position) -> Any:
         cells = self.pieces.translate(self.frame.locate(state.looks))
         return struct.unpack(f"{self.words}q", cells.ljust(self.words * WORD_BYTES, b"\0"))
 
-    def unpack(self, packed: Any) -> Arrangement:
+    def unpack(self, packed: Any) -> Position:
         cells, group = struct.pack(f"{self.words}q", *packed)[: len(self.pieces)], self.frame.group
         is_all = len(cells) == group.size
         located = bytes.maketrans(self.pieces, cells) if is_all else group.chain.complete(cells)
-        return Arrangement(self.goal.puzzle, self.frame.looks(located))
+        return self.goal.with_looks(self.frame.looks(located))
 
     def space(self, *, backward: bool, endless: bool) -> PackedArrangements:
         group = self.frame.group

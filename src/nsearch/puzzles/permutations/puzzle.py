@@ -2,8 +2,6 @@
 
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
-from functools import cache
-from importlib import import_module
 from operator import index
 from random import Random
 from typing import Any
@@ -11,6 +9,7 @@ from typing import Any
 from attrs import field, frozen
 
 from nsearch.errors import unknown_name
+from nsearch.puzzles.permutations import numbering
 from nsearch.puzzles.permutations.frame import Frame
 from nsearch.puzzles.permutations.group import Group
 from nsearch.puzzles.permutations.moves import MOST_CELLS, inverse, padded, read_moves
@@ -145,16 +144,23 @@ class Arrangement:
     def heuristic(self, goal: "Arrangement", name: str | None = None) -> Callable[[Any], float]:
         if name not in (None, PATTERNS):
             raise ValueError(unknown_name("heuristic", name, [PATTERNS]))
-        return _module("heuristic").PatternHeuristic(goal)  # type: ignore[no-any-return]
+        from nsearch.puzzles.permutations.heuristic import PatternHeuristic  # It needs numpy.
+
+        return PatternHeuristic(goal, goal.puzzle.memory)
 
     def fast_path(self, request: Any) -> Any:
-        return _module("fast_path").offer(request)
+        from nsearch.puzzles.permutations.fast_path import offer  # It needs numpy.
+
+        return offer(request)
 
     def rank(self) -> int:
-        return _module("numbering").rank(self)  # type: ignore[no-any-return]
+        return numbering.rank(self.looks, self.puzzle.goal.frame, len(self.puzzle.labels))
 
     def rank_count(self) -> int:
-        return _module("numbering").rank_count(self)  # type: ignore[no-any-return]
+        return numbering.rank_count(self.looks, self.puzzle.goal.frame, len(self.puzzle.labels))
+
+    def with_looks(self, looks: bytes) -> "Arrangement":
+        return Arrangement(self.puzzle, looks)
 
     def __repr__(self) -> str:
         pieces = self.pieces
@@ -164,9 +170,3 @@ class Arrangement:
 
 def _declare(moves: Any, goal: Any, memory: int) -> PermutationPuzzle:
     return PermutationPuzzle(moves, goal, memory=memory)
-
-
-@cache
-def _module(name: str) -> Any:
-    """Import, on first use, a module that is itself built on `Arrangement`."""
-    return import_module(f"nsearch.puzzles.permutations.{name}")

@@ -1,20 +1,25 @@
 """A sliding-tile board. It reaches the engine through the protocols that any puzzle may use."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from functools import cache
-from importlib import import_module
 from itertools import permutations
 from math import factorial
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from attrs import frozen
 
 from nsearch.errors import unknown_name
-from nsearch.marks import compilable
+from nsearch.puzzles.tiles import fast_path, heuristics
 from nsearch.puzzles.tiles.geometry import BLANK, OPPOSITE, Shape, Tiles, neighbours
 from nsearch.puzzles.tiles.goals import GOALS, can_reach, explain_unreachable
+from nsearch.puzzles.tiles.notation import spell
+from nsearch.puzzles.tiles.position import rank_tiles
 from nsearch.puzzles.tiles.reader import read_shape, read_tiles
-from nsearch.visited.cantor import rank_from
+from nsearch.results import Notation
+
+if TYPE_CHECKING:
+    from nsearch.svg.routes import Route, Scene
+    from nsearch.svg.timeline import Timeline
 
 
 @frozen(init=False, repr=False)
@@ -86,11 +91,11 @@ class Board:
 
     def heuristic(self, goal: "Board", name: str | None = None) -> Callable[["Board"], float]:
         """Return the named heuristic for a goal, or the one that suits a search from here."""
-        return _tiles("heuristics").choose(self, goal, name)  # type: ignore[no-any-return]
+        return heuristics.choose(self, goal, name)
 
     def fast_path(self, request: Any) -> Any:
         """Offer the engine a compiled way to make this search."""
-        return _tiles("fast_path").offer(request)
+        return fast_path.offer(request)
 
     def rank(self) -> int:
         """Number this board among the half of all arrangements that it can reach."""
@@ -117,9 +122,17 @@ class Board:
         return self.with_tiles(tuple(tiles))
 
     def _repr_svg_(self) -> str:
-        from nsearch.drawing import board_svg  # Drawing is built on this module.
+        from nsearch.puzzles.tiles.picture import still
 
-        return board_svg(self)
+        return still(self)
+
+    def _animation_(self, route: "Route", timeline: "Timeline") -> "Scene | None":
+        from nsearch.puzzles.tiles.picture import sliding
+
+        return sliding(route, timeline)
+
+    def _notation_(self, moves: Iterable[object], notation: Notation) -> str:
+        return spell(self, map(str, moves), notation)
 
     def __lt__(self, other: "Board") -> bool:
         return (self.tiles, self.shape) < (other.tiles, other.shape)
@@ -136,18 +149,6 @@ class Board:
             return repr(self)  # A bare line of tiles would read back as a square.
         width = len(str(len(self.tiles) - 1))
         return "\n".join(" ".join(f"{tile or '_':>{width}}" for tile in row) for row in self.rows)
-
-
-@compilable
-def rank_tiles(tiles: Sequence[int], blank: int, per_blank: int) -> int:
-    # Ranks 2n and 2n + 1 differ by one swap, so exactly one of them can be reached.
-    return blank * per_blank + (rank_from(tiles, BLANK + 1) >> 1)
-
-
-@cache
-def _tiles(module: str) -> Any:
-    """Import, on first use, a module that is itself built on `Board`."""
-    return import_module(f"nsearch.puzzles.tiles.{module}")
 
 
 # Writing the slots directly is three times as fast as getting round `frozen` by name.

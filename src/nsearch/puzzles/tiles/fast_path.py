@@ -11,7 +11,6 @@ from nsearch.engine.plan import ALGORITHMS
 from nsearch.engine.problem import MISSING
 from nsearch.engine.request import FastPath, Request, is_loaded, mark_loaded
 from nsearch.puzzles.tiles import njit_path
-from nsearch.puzzles.tiles.board import Board
 from nsearch.puzzles.tiles.heuristics import (
     MAX_TABLE_CELLS,
     PATTERNS,
@@ -19,6 +18,7 @@ from nsearch.puzzles.tiles.heuristics import (
     is_hard,
     named,
 )
+from nsearch.puzzles.tiles.position import Position
 from nsearch.results import Solution
 
 if TYPE_CHECKING:
@@ -50,11 +50,11 @@ def offer(request: Request) -> FastPath | None:
     return _engine_path(request, start, goal)
 
 
-def sweep_key(goal: Board, heuristic: str) -> tuple[Any, ...]:
+def sweep_key(goal: Position, heuristic: str) -> tuple[Any, ...]:
     return "sweep", goal.shape, heuristic
 
 
-def _sweep_path(request: Request, start: Board, goal: Board, given: Any) -> FastPath:
+def _sweep_path(request: Request, start: Position, goal: Position, given: Any) -> FastPath:
     heuristic = PATTERNS if given is None else given.name
     key = sweep_key(goal, heuristic)
     at_once = is_loaded(key) or (given and heuristic == PATTERNS) or is_hard(start, goal)
@@ -62,7 +62,7 @@ def _sweep_path(request: Request, start: Board, goal: Board, given: Any) -> Fast
 
 
 def _sweep(
-    request: Request, start: Board, goal: Board, heuristic: str, key: Any
+    request: Request, start: Position, goal: Position, heuristic: str, key: Any
 ) -> Solution[Any, Any]:
     meter = request.meter
     if not is_loaded(key):
@@ -78,7 +78,7 @@ def _hunt() -> Any:
     return import_module("nsearch.puzzles.tiles.sweep.hunt")
 
 
-def _engine_path(request: Request, start: Board, goal: Board) -> FastPath:
+def _engine_path(request: Request, start: Position, goal: Position) -> FastPath:
     heuristic: Any = request.heuristic()
 
     def packing() -> "Packing":

@@ -10,8 +10,8 @@ from nsearch.compiled.loading import import_compiler
 from nsearch.errors import unknown_name
 from nsearch.meter import Meter
 from nsearch.puzzles.tiles import estimators
-from nsearch.puzzles.tiles.board import Board
 from nsearch.puzzles.tiles.geometry import Tiles
+from nsearch.puzzles.tiles.position import Position
 
 MAX_TABLE_CELLS = 25
 PATTERNS = "pattern-database"
@@ -29,11 +29,11 @@ class TileHeuristic:
     """`h(board)`, bound to a goal."""
 
     name: str
-    admissible_for: Board
+    admissible_for: Position
     _estimator: Any = field(default=None, repr=False)
     _part: Any = field(default=None, repr=False)
 
-    def __call__(self, board: Board) -> int:
+    def __call__(self, board: Position) -> int:
         if board.shape != self.admissible_for.shape:
             raise ValueError(f"{board!r} has not the shape of the goal, {self.admissible_for!r}")
         return (self._estimator or self.estimator).estimate(board.tiles)  # type: ignore[no-any-return]
@@ -77,7 +77,7 @@ class OverTiles:
 
     function: Callable[[Tiles], float]
 
-    def __call__(self, board: Board) -> float:
+    def __call__(self, board: Position) -> float:
         return self.function(board.tiles)
 
     @property
@@ -90,7 +90,7 @@ class OverTiles:
 
 
 @lru_cache(maxsize=64)
-def named(name: str, goal: Board) -> TileHeuristic:
+def named(name: str, goal: Position) -> TileHeuristic:
     """Return the heuristic of that name for a goal."""
     plain = "-".join(name.lower().replace("_", " ").split())
     if plain not in NAMES:
@@ -100,13 +100,13 @@ def named(name: str, goal: Board) -> TileHeuristic:
     return TileHeuristic(plain, goal)
 
 
-def choose(start: Board, goal: Board, name: str | None) -> TileHeuristic:
+def choose(start: Position, goal: Position, name: str | None) -> TileHeuristic:
     """The default depends on the boards alone, never on what is cached, so neither do the moves."""
     if name is None:
         name = PATTERNS if is_hard(start, goal) else "linear-conflict"
     return named(name, goal)
 
 
-def is_hard(start: Board, goal: Board) -> bool:
+def is_hard(start: Position, goal: Position) -> bool:
     cells = len(goal.tiles)
     return 9 < cells <= MAX_TABLE_CELLS and named("linear-conflict", goal)(start) > EASY

@@ -1,18 +1,16 @@
-"""The ways that moves are written, and how to replay them."""
+"""The ways that moves are written."""
 
 import re
 from collections.abc import Iterable, Iterator
-from functools import reduce
 from itertools import groupby, repeat
-from typing import Literal, TypeAlias, get_args
+from typing import TypeAlias, get_args
 
 from nsearch.errors import unknown_name
-from nsearch.puzzles.tiles.board import Board
 from nsearch.puzzles.tiles.geometry import OPPOSITE, neighbours
-from nsearch.puzzles.tiles.pairing import read_pair
+from nsearch.puzzles.tiles.position import Position
 from nsearch.puzzles.tiles.reading.cells import quoted
+from nsearch.results import Notation
 
-Notation: TypeAlias = Literal["blank", "tile", "number", "compact"]
 Moves: TypeAlias = str | Iterable[str | int]
 
 NOTATIONS: tuple[Notation, ...] = get_args(Notation)
@@ -35,14 +33,10 @@ class WrongMoves(ValueError):
     """The moves can be read, but one is illegal or they miss the goal."""
 
 
-def write_moves(start: object, moves: Moves, notation: Notation = "blank") -> str:
-    """Write the blank's moves in one of the `NOTATIONS`.
-
-    >>> [write_moves("123405786", "LRRD", notation) for notation in NOTATIONS]
-    ['L R R D', 'R L L U', '4 4 5 6', 'LR2D']
-    """
+def spell(start: Position, moves: Moves, notation: Notation) -> str:
+    """Write the blank's moves in a notation."""
     _check(notation)
-    steps = list(_replay(_board(start), _parse(moves)))
+    steps = list(_replay(start, _parse(moves)))
     if notation == "compact":
         runs = ((move, len(list(run))) for move, run in groupby(move for move, _ in steps))
         return "".join(f"{move}{times if times > 1 else ''}" for move, times in runs)
@@ -51,45 +45,13 @@ def write_moves(start: object, moves: Moves, notation: Notation = "blank") -> st
     return " ".join(OPPOSITE[move] if notation == "tile" else move for move, _ in steps)
 
 
-def read_moves(start: object, moves: Moves, notation: Notation = "blank") -> tuple[str, ...]:
-    """Return the blank's moves. Only "tile" has to be named; the others are told by their look.
-
-    >>> read_moves("123405786", "5 6")
-    ('R', 'D')
-    """
+def blank_moves(start: Position, moves: Moves, notation: Notation) -> tuple[str, ...]:
+    """Read moves that are written in a notation."""
     _check(notation)
     written: Iterable[str | int] = _parse(moves)
     if notation == "tile":
         written = (OPPOSITE[move] if isinstance(move, str) else move for move in written)
-    return tuple(move for move, _ in _replay(_board(start), written))
-
-
-def apply_moves(start: object, moves: Moves, notation: Notation = "blank") -> Board:
-    """Return the board after the moves.
-
-    >>> apply_moves("123405786", "right, down")
-    Board('1 2 3/4 5 6/7 8 0')
-    """
-    board = _board(start)
-    return reduce(Board.after, read_moves(board, moves, notation), board)
-
-
-def verify(start: object, moves: Moves, goal: object = None, notation: Notation = "blank") -> int:
-    """Return the number of moves, or raise `WrongMoves` unless they lead to the goal.
-
-    >>> verify("283104765", "ULDR", "spiral")
-    4
-    """
-    board, target = read_pair(start, goal)
-    blank_moves = read_moves(board, moves, notation)
-    end = reduce(Board.after, blank_moves, board)
-    if end != target:
-        raise WrongMoves(f"the moves lead to {end!r}, not to {target!r}")
-    return len(blank_moves)
-
-
-def _board(start: object) -> Board:
-    return start if isinstance(start, Board) else Board(start)
+    return tuple(move for move, _ in _replay(start, written))
 
 
 def _check(notation: str) -> None:
@@ -110,7 +72,7 @@ def _parse(moves: Moves) -> Iterator[str | int]:
             raise ValueError(f"{quoted(match['other'])} is not a move; {hint}")
 
 
-def _replay(board: Board, moves: Iterable[str | int]) -> Iterator[tuple[str, int]]:
+def _replay(board: Position, moves: Iterable[str | int]) -> Iterator[tuple[str, int]]:
     """Yield the blank's direction and the tile that slides, for each move."""
     tiles, blank = list(board.tiles), board.blank
     exits = neighbours(board.shape)
@@ -124,7 +86,7 @@ def _replay(board: Board, moves: Iterable[str | int]) -> Iterator[tuple[str, int
             raise _illegal(number, move, board.with_tiles(tuple(tiles)))
 
 
-def _illegal(number: int, move: str | int, board: Board) -> WrongMoves:
+def _illegal(number: int, move: str | int, board: Position) -> WrongMoves:
     if isinstance(move, int):
         return WrongMoves(f"move {number}: tile {move} is not next to the blank on {board!r}")
     return WrongMoves(f"move {number}: the blank cannot go {move} on {board!r}")

@@ -11,9 +11,9 @@ from numba.extending import intrinsic
 from nsearch.compiled import adapters
 from nsearch.compiled.columns import Column, with_columns
 from nsearch.compiled.parts import type_of
-from nsearch.puzzles.tiles.board import Board
 from nsearch.puzzles.tiles.heuristics import OverTiles, TileHeuristic
 from nsearch.puzzles.tiles.packed import BoardPacking
+from nsearch.puzzles.tiles.position import Position
 
 
 @frozen
@@ -45,7 +45,7 @@ class AnyEstimatePacking(BoardPacking):
     highest_f = inf
 
 
-def packing_for(goal: Board, heuristic: Any) -> BoardPacking:
+def packing_for(goal: Position, heuristic: Any) -> BoardPacking:
     def estimator_of(each: Any) -> Any:
         if isinstance(each, TileHeuristic):
             return with_columns(each.part())

@@ -16,8 +16,9 @@ from nsearch.bits import lowest_bit
 from nsearch.compiled.columns import Column, tuple_of
 from nsearch.compiled.kit import PackedKit
 from nsearch.compiled.tuples import replaced
-from nsearch.puzzles.tiles.board import Board, rank_tiles
 from nsearch.puzzles.tiles.geometry import BLANK, MOVES, Shape, neighbours
+from nsearch.puzzles.tiles.position import Position as Board
+from nsearch.puzzles.tiles.position import rank_tiles
 
 # No board of up to 16 cells is more than 140 moves from another (2x8 is the longest).
 HIGHEST_F_IN_ONE_WORD = 142

@@ -88,7 +88,8 @@ class WeightedBoard:
         def packing() -> Any:
             from nsearch.puzzles.tiles.weighted_packed import WeightedPacking
 
-            return WeightedPacking.of(goal)
+            estimator = goal.heuristic(goal).estimator
+            return WeightedPacking.of(goal.board, estimator, goal.costs, goal.with_board)
 
         family = WeightedBoard, self.board.shape
         return packed_path(request, request.heuristic(), packing, family, at_once=False)

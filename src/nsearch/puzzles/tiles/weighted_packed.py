@@ -1,5 +1,6 @@
 """Weighted boards for the compiled loop: packed boards, with a price put on each move."""
 
+from collections.abc import Callable, Sequence
 from math import inf
 from typing import Any
 
@@ -9,7 +10,7 @@ from attrs import define, frozen
 from nsearch.compiled.columns import Column, tuple_of
 from nsearch.puzzles.tiles.estimators import TileCosts
 from nsearch.puzzles.tiles.packed import BoardPacking
-from nsearch.puzzles.tiles.weighted import WeightedBoard
+from nsearch.puzzles.tiles.position import Position
 
 
 @frozen
@@ -37,24 +38,31 @@ class PricedBoards:
 
 @define
 class WeightedPacking(BoardPacking):
-    weighted: WeightedBoard
+    costs: Sequence[float]
+    weighted: Callable[[Any], Any]  # Puts the costs back on a board.
     real_costs = True
     highest_f = inf
 
     @classmethod
-    def of(cls, goal: WeightedBoard) -> "WeightedPacking":
-        distances: Any = Column(np.array(goal.heuristic(goal).estimator.costs, "f8"))
-        return cls(goal.board, TileCosts(distances), weighted=goal)
+    def of(
+        cls,
+        goal: Position,
+        estimator: TileCosts,
+        costs: Sequence[float],
+        weighted: Callable[[Any], Any],
+    ) -> "WeightedPacking":
+        distances: Any = Column(np.array(estimator.costs, "f8"))
+        return cls(goal, TileCosts(distances), costs, weighted)
 
     def pack(self, state: Any) -> Any:
         return super().pack(getattr(state, "board", state))
 
     def unpack(self, packed: Any) -> Any:
-        return self.weighted.with_board(super().unpack(packed))
+        return self.weighted(super().unpack(packed))
 
     def space(self, *, backward: bool, endless: bool) -> Any:
         return PricedBoards(
             super().space(backward=backward, endless=endless),
-            Column(np.array(self.weighted.costs, "f8")),
+            Column(np.array(self.costs, "f8")),
             Column.zeros(self.branching, tuple_of("i8", self.state_type, "f8")),
         )

@@ -17,8 +17,8 @@ import numpy as np
 from attrs import Factory, define
 
 from nsearch.meter import Meter
-from nsearch.puzzles.tiles.board import Board
 from nsearch.puzzles.tiles.geometry import steps_between
+from nsearch.puzzles.tiles.position import Position
 from nsearch.puzzles.tiles.sweep.explorer import Outcome, explore
 from nsearch.puzzles.tiles.sweep.loop import deepest_bound, node_type
 from nsearch.puzzles.tiles.sweep.setups import Account, Setup, account
@@ -34,7 +34,7 @@ SECONDS_PER_EXPANSION = 30e-9  # Roughly; it decides only when large tables are 
 
 
 def shortest_moves(
-    start: Board, goal: Board, heuristic: str, meter: Meter, options: Mapping[str, Any]
+    start: Position, goal: Position, heuristic: str, meter: Meter, options: Mapping[str, Any]
 ) -> str:
     funds = account(goal, heuristic)
     funds.spend(0, meter)
@@ -69,7 +69,7 @@ def _workers(
 
 @define
 class Hunt:
-    start: Board
+    start: Position
     funds: Account
     setup: Setup
     meter: Meter

@@ -9,11 +9,11 @@ from attrs import define, frozen
 
 from nsearch.errors import unknown_name
 from nsearch.meter import Meter
-from nsearch.puzzles.tiles.board import Board
 from nsearch.puzzles.tiles.heuristics import PATTERNS
 from nsearch.puzzles.tiles.patterns.layouts import block_size
 from nsearch.puzzles.tiles.patterns.lookup import make_lookups, table_name
 from nsearch.puzzles.tiles.patterns.partitions import Pattern, Size, pattern_of, views
+from nsearch.puzzles.tiles.position import Position
 from nsearch.puzzles.tiles.sweep.pruning import automaton, automaton_name
 from nsearch.store import is_stored
 from nsearch.workers import count_cores
@@ -32,7 +32,7 @@ LONG_PRUNING_BYTES_PER_CELL = 16 << 20
 class Setup:
     """All that a worker needs to know to take up a piece of a search."""
 
-    goal: Board
+    goal: Position
     heuristic: str
     size: Size
 
@@ -112,7 +112,7 @@ class Account:
 
 
 @lru_cache(maxsize=256)
-def account(goal: Board, heuristic: str) -> Account:
+def account(goal: Position, heuristic: str) -> Account:
     _may_build_unasked()  # A wrong setting is an error at once, not deep in a long search.
     small, large = Setup(goal, heuristic, "small"), Setup(goal, heuristic, "large")
     worth_having = 1 not in goal.shape and len(goal.tiles) > 10

@@ -1,0 +1,1 @@
+"""Self-contained SVG. It knows no puzzle; `drawing` has the public names."""
