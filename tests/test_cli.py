@@ -13,7 +13,7 @@ from pathlib import Path
 
 import pytest
 
-from nsearch import Board
+from nsearch import Board, __version__
 from nsearch.cli import main
 from nsearch.puzzles.tiles import read_boards
 
@@ -51,6 +51,7 @@ def run(capsys, monkeypatch, tmp_path):
         ("solve 123450 --goal 12/34/05", "1 move (optimal): L"),
         ("solve '1 0 2 3' --shape 1x4 --notation compact", "2 moves (optimal): R2"),
         ("verify 283104765 D R U L -g spiral --notation tile", "solved in 4 moves"),
+        ("--version", f"nsearch {__version__}"),
     ],
 )
 def test_solved(run, arguments, output):
@@ -62,6 +63,10 @@ def test_solved(run, arguments, output):
     [
         ("solve 812043765", 3, "parity.*can reach 'spiral'"),
         ("solve 867254301 --max-nodes 5", 4, "limit reached"),
+        ("solve 867254301 --max-nodes 1.5", 2, "expected a whole number"),
+        ("solve 867254301 --max-nodes 1,5", 2, "expected a whole number"),
+        ("solve 867254301 --max-nodes=-1", 2, "expected a whole number"),
+        ("solve 867254301 --max-nodes 1e999", 2, "expected a whole number"),
         ("solve 867254301 --timeout 0", 4, "limit reached"),
         ("solve 123456788", 2, "tile 8 is repeated"),
         ("solve 123450", 2, "2x3 or 3x2"),
@@ -88,6 +93,11 @@ def test_failure(run, arguments, code, message):
     found, _, errors = run(arguments)
     assert found == code
     assert re.search(message, errors)
+
+
+@pytest.mark.parametrize("count", ["1200", "1.2e3", "12E2", "1_200", "1,200"])
+def test_a_count_as_people_type_it(run, count):
+    assert "max_nodes=1200 " in run(f"solve 867254301 -a bfs --max-nodes {count}")[2]
 
 
 def test_a_file_keeps_every_result_in_order(run):

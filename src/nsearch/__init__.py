@@ -13,6 +13,8 @@ from nsearch.puzzles.tiles.board import Board
 from nsearch.results import Solution, Stats
 from nsearch.solving import solve
 
+__version__ = "0.1.0"
+
 __all__ = [
     "AnyOf",
     "Board",

@@ -3,8 +3,10 @@
 import re
 from argparse import ArgumentParser, ArgumentTypeError, Namespace, RawDescriptionHelpFormatter
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
+from nsearch import __version__
 from nsearch.cli import commands, solving
 from nsearch.cli.exits import Exit
 from nsearch.puzzles.tiles import NOTATIONS
@@ -26,6 +28,7 @@ def build_parser() -> ArgumentParser:
         epilog=_EPILOG,
         formatter_class=RawDescriptionHelpFormatter,
     )
+    parser.add_argument("--version", action="version", version=f"nsearch {__version__}")
     subparsers = parser.add_subparsers(metavar="COMMAND", required=True)
 
     def command(name: str, run: Callable[[Namespace], Exit], summary: str) -> ArgumentParser:
@@ -109,7 +112,7 @@ def _add_goal(parser: ArgumentParser) -> None:
 
 def _add_limits(parser: ArgumentParser) -> None:
     add = parser.add_argument_group("limits, for each board").add_argument
-    add("--max-nodes", type=int, metavar="N")
+    add("--max-nodes", type=_count, metavar="N", help="such as 5000 or 1e6")
     add("--timeout", type=float, metavar="SECONDS")
     add("--max-memory", type=_megabytes, metavar="MB")
 
@@ -131,9 +134,11 @@ def _shape(text: str) -> tuple[int, int]:
 
 
 def _count(text: str) -> int:
-    if not text.isdecimal():
-        raise ArgumentTypeError(f"expected a whole number, not {text!r}")
-    return int(text)
+    with suppress(ValueError):
+        number = float(re.sub(r",(?=\d{3}\b)", "_", text))
+        if number >= 0 and number.is_integer():
+            return int(number)
+    raise ArgumentTypeError(f"expected a whole number, such as 5000 or 1e6, not {text!r}")
 
 
 def _megabytes(text: str) -> int:
