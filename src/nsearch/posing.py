@@ -82,6 +82,8 @@ def define_problem(start: Any, goal: Any, options: Mapping[str, Any]) -> Problem
         if is_jitted(accepts):
             raise TypeError("a goal predicate for boards is given a Board, so it cannot be `njit`")
     else:
+        if own_moves:
+            _require_method(starts[0])
         if goal is MISSING or (own_moves and goal is None):
             goal = _default_goal(starts[0], own_moves)
         for state in starts if accepts else (*starts, goal):
@@ -113,6 +115,15 @@ def _read_boards(starts: tuple[Any, ...], goal: Any) -> tuple[tuple[Board, ...],
         )
         raise
     return (first, *(read_pair(start, goal)[0] for start in starts[1:])), goal
+
+
+def _require_method(start: Any) -> None:
+    if not callable(start.successors):
+        raise TypeError(
+            f"`{type(start).__name__}.successors` must be a method, not a property or an "
+            "attribute; write `def successors(self):` with no `@property`, or pass "
+            "successors=lambda state: state.successors"
+        )
 
 
 def _default_goal(start: Any, own_moves: bool) -> Any:
