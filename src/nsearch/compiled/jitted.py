@@ -14,7 +14,7 @@ from typing import Any
 from attrs import define, evolve, frozen
 
 from nsearch.compiled.offers import obstacle, packed_path
-from nsearch.compiled.sources import Refuse, Source, is_jitted, name_of, unjitted
+from nsearch.compiled.sources import Refuse, Source, functions_in, is_jitted, name_of, unjitted
 from nsearch.engine.kit import Kit, never
 from nsearch.engine.problem import Problem
 from nsearch.engine.request import FastPath, Request
@@ -34,7 +34,7 @@ class UserCode:
 
     def interpret(self, problem: Problem, refusal: CannotCompile) -> None:
         """Say why the search is not compiled. `njit` functions stay so only if all can run."""
-        _warn_interpreted(str(refusal))
+        _warn(f"the search runs interpreted: {refusal}")
         if refusal.in_python or any(runnable(f, self.state) is not f for f in self.functions):
             for role in ("successors", "predecessors", "accepts", "heuristic"):
                 setattr(problem, role, unjitted(getattr(problem, role)))
@@ -42,11 +42,32 @@ class UserCode:
 
 def runnable(function: Any, state: Any) -> Any:
     """Return the function, or the Python behind it if numba cannot call it with this state."""
-    if not is_jitted(function):
-        return function
-    from nsearch.compiled.adapters import can_call
+    return function.py_func if _why_uncallable(function, state) else function
 
-    return function if can_call(function, state) else function.py_func
+
+def runnable_heuristic(heuristic: Any, state: Any) -> Any:
+    """The same, with a warning, for a heuristic that may be made from several functions."""
+    for function in functions_in(heuristic):
+        if reason := _why_uncallable(function, state):
+            _warn(f"the heuristic runs interpreted: {reason}")
+            return unjitted(heuristic)
+    return heuristic
+
+
+def _why_uncallable(function: Any, state: Any) -> str | None:
+    if not is_jitted(function):
+        return None
+    from numba import typeof
+
+    from nsearch.compiled.adapters import result_kind
+
+    try:
+        result_kind(function, typeof(state))
+    except CannotCompile as refusal:
+        return str(refusal)
+    except ValueError:
+        return f"numba has no type for {type(state).__name__}, which {name_of(function)} is given"
+    return None
 
 
 def offer(request: Request) -> FastPath | None:
@@ -100,12 +121,12 @@ def plain_function_among(functions: Any) -> str | None:
     return next((f"{name_of(each)} is not an njit function" for each in plain), None)
 
 
-def _warn_interpreted(reason: str) -> None:
+def _warn(message: str) -> None:
     """Point the warning at the caller's line, however deep in nsearch this is."""
     frame, level = inspect.currentframe(), 1
     while frame and Path(frame.f_code.co_filename).is_relative_to(_PACKAGE):
         frame, level = frame.f_back, level + 1
-    warnings.warn(f"the search runs interpreted: {reason}", NotCompiledWarning, stacklevel=level)
+    warnings.warn(message, NotCompiledWarning, stacklevel=level)
 
 
 @define

@@ -8,9 +8,12 @@ from typing import Any
 import numpy as np
 from attrs import frozen
 
+from nsearch.compiled.jitted import runnable_heuristic
+from nsearch.compiled.sources import is_jitted
 from nsearch.engine.faults import checked_estimate, raised_by_engine
 from nsearch.options import checked
 from nsearch.protocols import Heuristic
+from nsearch.puzzles.tiles.board import Board
 from nsearch.puzzles.tiles.heuristics import OverTiles
 from nsearch.testing.graph import Reals
 from nsearch.testing.puzzle import Puzzle
@@ -37,18 +40,23 @@ class Subject:
             return cls(function, heuristic, source)
         name = getattr(heuristic, "__name__", "")
         name = name if name.isidentifier() else "h"
-        return cls(function, name, name)
+        start = problem.starts[0]
+        state = start.tiles if problem.own_moves and isinstance(start, Board) else start
+        runnable = runnable_heuristic(function, state)
+        is_unwrapped = runnable is not function and is_jitted(heuristic)
+        return cls(runnable, name, f"{name}.py_func" if is_unwrapped else name)
 
     @property
     def compiled(self) -> bool:
-        return isinstance(self.function, OverTiles)
+        return isinstance(self.function, OverTiles) and is_jitted(self.function.function)
 
     def call_text(self, state: Any) -> str:
-        return f"{self.source}({state.tiles if self.compiled else state!r})"
+        argument = state.tiles if isinstance(self.function, OverTiles) else state
+        return f"{self.source}({argument!r})"
 
     def estimates(self, states: Sequence[Any]) -> Reals:
         """Estimate every state: in one compiled loop for an `njit` heuristic over tiles."""
-        if not isinstance(self.function, OverTiles):
+        if not (isinstance(self.function, OverTiles) and self.compiled):
             return self.estimates_in_python(states)
         rows = states.tiles if isinstance(states, BoardRows) else [each.tiles for each in states]
         tiles = np.asarray(rows)

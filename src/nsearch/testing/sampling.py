@@ -18,7 +18,7 @@ from nsearch.testing.graph import Graph
 from nsearch.testing.judging import exceeds
 from nsearch.testing.oracle import distances_along, expansions_for, optimal_solution
 from nsearch.testing.puzzle import Puzzle
-from nsearch.testing.quiet import quiet_settings
+from nsearch.testing.quiet import nesting_allowed, quiet_settings
 from nsearch.testing.strategies import LONGEST_WALK, quickly_solved, walks
 from nsearch.testing.surveying import NEAR_STATES, Survey
 
@@ -86,16 +86,15 @@ class Sampler:
     ) -> bool:
         """Tell whether Hypothesis finds an overestimate."""
 
-        @seed(random_seed)
-        @settings(quiet_settings(), max_examples=examples, phases=phases)
-        @given(drawn)
         def probe(walk: list[Any]) -> None:
             self._add(walk)
             if self._overestimates_at(walk[-1]):
                 raise _OverestimateError
 
+        chosen = settings(quiet_settings(), max_examples=examples, phases=phases)
         try:
-            probe()
+            with nesting_allowed():
+                seed(random_seed)(chosen(given(drawn)(probe)))()
         except _OverestimateError:
             return True
         return False
