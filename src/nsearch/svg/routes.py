@@ -41,26 +41,25 @@ def solution_svg(solution: Route, seconds_per_move: float = 0.4) -> str:
     width, height, body = scene or _flipping(solution.states, timeline)
     captions = _captions(solution.moves)
     width = max(width, _text_width(captions))
-    body += [
-        timeline.frame(step, _text(caption, height + CAPTION - 2 * MARGIN))
-        for step, caption in enumerate(captions)
-    ]
+    body += timeline.frames([_text(caption, height + CAPTION - 2 * MARGIN) for caption in captions])
     return picture(width, height + CAPTION, f"A solution of {timeline.moves} moves", body)
 
 
 def _flipping(states: Sequence[Any], timeline: Timeline) -> Scene:
     pages = [escaped_lines(state) for state in states]
-    frames = [
-        timeline.frame(
-            step, "".join(_text(line, MARGIN + LINE * n) for n, line in enumerate(page, 1))
-        )
-        for step, page in enumerate(pages)
-    ]
+    frames = timeline.frames(
+        [
+            "".join(_text(line, MARGIN + LINE * n) for n, line in enumerate(page, 1))
+            for page in pages
+        ]
+    )
     return max(map(_text_width, pages)), LINE * max(map(len, pages)) + 3 * MARGIN, frames
 
 
 def _captions(moves: Sequence[Any]) -> list[str]:
-    names = ["start", *(" ".join(escaped_lines(move)) for move in moves)]
+    texts = list(map(str, moves))
+    escaped = {text: " ".join(escaped_lines(text)) for text in set(texts)}  # Moves recur.
+    names = ["start", *map(escaped.get, texts)]
     return [f"{step}/{len(moves)} {name}" for step, name in enumerate(names)]
 
 
@@ -69,4 +68,4 @@ def _text(escaped: str, baseline: int) -> str:
 
 
 def _text_width(escaped: Iterable[str]) -> int:
-    return round(CHARACTER * max(len(unescape(line)) for line in escaped)) + 2 * (MARGIN + GAP)
+    return round(CHARACTER * max(map(len, map(unescape, escaped)))) + 2 * (MARGIN + GAP)

@@ -19,5 +19,7 @@ def _shortened(line: str) -> str:
 
 
 def _printable(line: str) -> str:
+    if line.isprintable():
+        return line
     # XML has no way to write most control characters.
     return "".join(each if each.isprintable() else "\N{REPLACEMENT CHARACTER}" for each in line)

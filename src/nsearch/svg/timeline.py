@@ -13,26 +13,33 @@ class Timeline:
     def __init__(self, moves: int, seconds_per_move: float) -> None:
         self.moves = moves
         self._length = moves + 2 * PAUSE
-        self._seconds = self._length * seconds_per_move
+        self._loop = f'dur="{self._length * seconds_per_move:g}s" repeatCount="indefinite"'
 
     def slide(self, keyframes: Keyframes) -> str:
         held = [(-PAUSE, keyframes[0][1]), *keyframes, (self.moves + PAUSE, keyframes[-1][1])]
-        return f'<animateTransform attributeName="transform" type="translate" {self._keys(held)}/>'
+        times = ";".join([self._fraction(time) for time, _ in held])
+        keys = self._keys(times, ";".join([value for _, value in held]))
+        return f'<animateTransform attributeName="transform" type="translate" {keys}/>'
 
-    def frame(self, step: int, content: str) -> str:
-        """Show the content only between one move and the next."""
-        keyframes: Keyframes = [(-PAUSE, "hidden" if step else "visible")]
-        if step:
-            keyframes.append((step - 1, "visible"))
-        if step < self.moves:
-            keyframes.append((step, "hidden"))
-        change = (
-            f'<animate attributeName="visibility" calcMode="discrete" {self._keys(keyframes)}/>'
-        )
-        return f'<g visibility="{keyframes[0][1]}">{change}{content}</g>'
+    def frames(self, contents: list[str]) -> list[str]:
+        """Show the first content until the first move, and each other from one move to the next."""
+        changes = [self._fraction(step) for step in range(self.moves)]
+        frames = []
+        for step, content in enumerate(contents):
+            first = "hidden" if step else "visible"
+            times, values = "0", first
+            if step:
+                times, values = f"{times};{changes[step - 1]}", f"{values};visible"
+            if step < self.moves:
+                times, values = f"{times};{changes[step]}", f"{values};hidden"
+            frames.append(
+                f'<g visibility="{first}"><animate attributeName="visibility" calcMode="discrete" '
+                f"{self._keys(times, values)}/>{content}</g>"
+            )
+        return frames
 
-    def _keys(self, keyframes: Keyframes) -> str:
-        times = ";".join(f"{(time + PAUSE) / self._length:.6g}" for time, _ in keyframes)
-        values = ";".join(value for _, value in keyframes)
-        loop = f'dur="{self._seconds:g}s" repeatCount="indefinite"'
-        return f'{loop} keyTimes="{times}" values="{values}"'
+    def _fraction(self, time: float) -> str:
+        return f"{(time + PAUSE) / self._length:.6g}"
+
+    def _keys(self, times: str, values: str) -> str:
+        return f'{self._loop} keyTimes="{times}" values="{values}"'
