@@ -32,7 +32,9 @@ _CODES = {
 
 
 def exit_for(result: object) -> Exit:
-    return next((code for kind, code in _CODES.items() if isinstance(result, kind)), Exit.SOLVED)
+    if not isinstance(result, Exception):
+        return Exit.SOLVED
+    return next(code for kind, code in _CODES.items() if isinstance(result, kind))
 
 
 def graver(one: Exit, other: Exit) -> Exit:

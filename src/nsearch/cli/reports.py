@@ -1,7 +1,9 @@
 """Prints one board's result, for people or for programs."""
 
 import json
+import sys
 from argparse import Namespace
+from functools import cache
 from typing import Any, TypeAlias
 
 from attrs import asdict
@@ -21,7 +23,7 @@ def print_text(label: str, result: Result, options: Namespace) -> None:
     if options.steps:
         # All but the boards is comment, so the output can be read back as a file of boards.
         line = "\n\n".join([f"# {line}", *_steps(result, options)])
-    print(line, flush=True)
+    _emit(line)
 
 
 def print_json(label: str, result: Result, options: Namespace) -> None:
@@ -34,19 +36,29 @@ def print_json(label: str, result: Result, options: Namespace) -> None:
         record |= {"error": str(result), "cost": None, "moves": None, "guarantee": None}
     if isinstance(result, LimitReached):
         record["lower_bound"] = result.lower_bound
-    record["stats"] = asdict(result.stats) if isinstance(result, Solution | LimitReached) else None
-    print(json.dumps(record), flush=True)
+    stats = getattr(result, "stats", None)
+    record["stats"] = stats and asdict(stats, recurse=False)
+    _emit(json.dumps(record))
 
 
 def one_line(board: Board) -> str:
     """Write a board so that it reads back with its shape."""
-    if board.shape[0] == 1:
-        return json.dumps(board.rows)
-    return "/".join(" ".join(map(str, row)) for row in board.rows)
+    return json.dumps(board.rows) if board.shape[0] == 1 else _template(*board.shape) % board.tiles
 
 
 def count_of_moves(count: int) -> str:
     return "1 move" if count == 1 else f"{count} moves"
+
+
+def _emit(line: str) -> None:
+    """Write at once, since the next result may be long in coming, and in one system call."""
+    sys.stdout.write(f"{line}\n")
+    sys.stdout.flush()
+
+
+@cache
+def _template(rows: int, columns: int) -> str:
+    return "/".join([" ".join(["%d"] * columns)] * rows)
 
 
 def _summary(solution: Solution[Board, str], options: Namespace) -> str:

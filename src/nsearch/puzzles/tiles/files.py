@@ -30,7 +30,11 @@ def read_boards(source: Source, shape: Shape | None = None) -> Iterator[Board | 
     """
     shape = None if shape is None else read_shape(shape)
     for reading in read_lines(_checked(_lines(source)), shape):
-        yield reading if isinstance(reading, ValueError) else Board(*reading)
+        if isinstance(reading, ValueError):
+            yield reading
+        else:
+            tiles, found = reading  # Already checked, as `Board(...)` would do again.
+            yield Board.goal("blank-last", found).with_tiles(tiles)
 
 
 def _lines(source: Any) -> Iterator[str]:

@@ -6,10 +6,11 @@ are all new carries the board on, and one that repeats them starts the next.
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from math import prod
 
 from nsearch.puzzles.tiles.geometry import MAX_SIDE
-from nsearch.puzzles.tiles.reading.cells import is_blank
+from nsearch.puzzles.tiles.reading.cells import MAX_CELLS, is_blank
 from nsearch.puzzles.tiles.reading.headers import Number, Part
 from nsearch.puzzles.tiles.reading.rows import WHOLE_BOARD
 from nsearch.puzzles.tiles.reading.tokens import Fault, Gap, Row, Size
@@ -68,7 +69,7 @@ class Draft:
 
     def _starts_another(self, row: Row, after_gap: bool) -> bool:
         first, height = self.rows[0].cells, len(self.rows)
-        repeats = sum(cell in self._seen for cell in row.cells)
+        repeats = sum(map(self._seen.__contains__, row.cells))
         if not repeats and len(row.cells) == len(first):
             return False
         if after_gap or (height == 1 and _is_whole(first)) or _is_whole(row.cells):
@@ -131,4 +132,9 @@ def _is_whole(cells: list[str]) -> bool:
     if len(cells) < WHOLE_BOARD or not any(map(is_blank, cells)):
         return False
     # The first cell may be an instance number.
-    return not any(cell.isdecimal() and int(cell[:5]) > len(cells) for cell in cells[1:])
+    return max(map(_number, cells[1:])) <= len(cells)
+
+
+@lru_cache(maxsize=MAX_CELLS)
+def _number(cell: str) -> int:
+    return int(cell[:5]) if cell.isdecimal() else 0

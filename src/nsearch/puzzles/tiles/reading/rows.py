@@ -42,6 +42,8 @@ def is_compact_board(word: str) -> bool:
 
 def without_padding(rows: list[list[str]]) -> list[list[str]]:
     """Drop the empty cells around a board, but keep one that stands for the blank."""
+    if all(map(all, rows)):
+        return rows
     spans = [[column for column, cell in enumerate(row) if cell] for row in rows]
     trimmed = [row[span[0] : span[-1] + 1] for row, span in zip(rows, spans, strict=True)]
     if any(is_blank(cell) for row in trimmed for cell in row):

@@ -17,6 +17,7 @@ from nsearch.puzzles.tiles.reading.tokens import Gap, Lone, Prose, Row, Size, To
 
 # 3x3 and 2x10 are sizes. 2x3 may be a row with x for the blank, which `layout` finds out.
 _SIZE = re.compile(r"(?=(\d\d?) ?x ?\1$|\d\dx|\dx\d\d)(?P<rows>\d\d?) ?x ?(?P<columns>\d\d?)")
+_BARE_ROW = re.compile(r" *[0-9]{1,2}(?: +[0-9]+){2,} *\r?\n?")  # Most lines: nothing to remove.
 _TABLE_ROW = re.compile(r"\s*\d+ *[,;\t]")
 _TILE_AND_BLANK = re.compile(r" *(?:\d+ *[,;|\t]|[,;|\t] *\d+|\|[ \d]*\|[ \d]*\|) *")
 _LETTERS = re.compile(r"[^\W\d_]{2}|\b([a-z])\d\W+\1\d\b")  # Or column names, such as c1,c2.
@@ -25,7 +26,11 @@ _ALPHANUMERIC = re.compile(r"[^\W_]")
 
 def tokenize(lines: Iterable[str]) -> Iterator[Token]:
     literal = Literal()
-    for line, whole in enumerate(map(plain, lines), start=1):
+    for line, written in enumerate(lines, start=1):
+        if not literal.depth and _BARE_ROW.fullmatch(written):
+            yield Row(line, written.split())
+            continue
+        whole = plain(written)
         text = without_comment(whole)
         if literal.is_cut_off_by(text):
             yield from literal.finish()
