@@ -1,5 +1,7 @@
 """The `nsearch` command. It calls the public API only."""
 
+import atexit
+import gc
 import os
 import sys
 from collections.abc import Sequence
@@ -14,6 +16,7 @@ __all__ = ["main"]
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run the command and return its exit code."""
+    atexit.register(gc.freeze)  # Else leaving takes 0.1 s to collect what numba made.
     if isinstance(sys.stdout, TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # Messages quote the user's text.
     try:

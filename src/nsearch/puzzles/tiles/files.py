@@ -1,7 +1,6 @@
 """Reads files that hold any number of boards."""
 
 import io
-import json
 import os
 from collections.abc import Iterable, Iterator
 from functools import partial
@@ -52,6 +51,8 @@ def _lines(source: Any) -> Iterator[str]:
 
 
 def _decoded(file: Any) -> Iterator[str]:
+    import json  # Here, to keep it out of `import nsearch`.
+
     buffered = file if hasattr(file, "peek") else io.BufferedReader(io.BytesIO(file.read()))
     # Tiles are ASCII, so bytes of an unknown encoding can only spoil a comment.
     text = io.TextIOWrapper(buffered, json.detect_encoding(buffered.peek(4)), errors="replace")
