@@ -1,1 +1,1 @@
-"""The bridge to numba. Importing this package, or `marks`, does not import numba or numpy."""
+"""The bridge to numba. Importing this package does not import numba or numpy."""

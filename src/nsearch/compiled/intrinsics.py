@@ -1,4 +1,4 @@
-"""The compiled forms of `bits`, each a few machine instructions."""
+"""The compiled forms of `nsearch.bits`, each a few machine instructions."""
 
 from collections.abc import Callable
 from typing import Any

@@ -11,6 +11,7 @@ from nsearch.results import Notation
 def write_moves(start: object, moves: Moves, notation: Notation = "blank") -> str:
     """Write the blank's moves in one of the `NOTATIONS`.
 
+    >>> from nsearch.puzzles.tiles import NOTATIONS
     >>> [write_moves("123405786", "LRRD", notation) for notation in NOTATIONS]
     ['L R R D', 'R L L U', '4 4 5 6', 'LR2D']
     """
