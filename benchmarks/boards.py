@@ -14,8 +14,8 @@ import psutil
 from harness import best_of, run_peer, show, timed
 from workloads import HARDEST_EIGHT, KORF_12, WORKLOADS
 
-from nsearch import layers, prepare, solve
-from nsearch.puzzles.tiles import read_boards, scrambles
+from nsearch import layers, prepare, scrambles, solve
+from nsearch.puzzles.tiles import read_boards
 
 WARMING_ROUNDS = 50
 HARD = {

@@ -17,10 +17,10 @@ from statistics import median
 
 from harness import show, timed
 
-from nsearch import Board, LimitReached, all_solutions, compare, layers, solve, solve_many
+from nsearch import Board, LimitReached, all_solutions, compare, layers, scramble, solve, solve_many
 from nsearch.drawing import SearchTree
 from nsearch.engine.plan import ALGORITHMS
-from nsearch.puzzles.tiles import read_boards, scramble, verify, write_moves
+from nsearch.puzzles.tiles import read_boards, verify, write_moves
 from nsearch.puzzles.tiles.heuristics import NAMES as HEURISTICS
 from nsearch.testing import check_heuristic, exact_distances
 

@@ -15,8 +15,8 @@ from pathlib import Path
 
 from harness import run_peer, show, timed
 
-from nsearch import Board, prepare, solve, solve_many
-from nsearch.puzzles.tiles import read_boards, scrambles
+from nsearch import Board, prepare, scrambles, solve, solve_many
+from nsearch.puzzles.tiles import read_boards
 
 GOAL = "blank-first"
 

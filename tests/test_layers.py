@@ -18,7 +18,7 @@ LAYERS = [
     "options",
     "compiled",
     "puzzles",
-    "posing solving many comparing enumerating layering preparing",
+    "posing solving many comparing enumerating layering preparing scrambling",
     "nsearch patterns drawing testing",
     "cli __main__",
 ]

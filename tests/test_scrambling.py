@@ -5,8 +5,7 @@ from itertools import islice
 
 import pytest
 
-from nsearch import Board
-from nsearch.puzzles.tiles import scramble, scrambles
+from nsearch import Board, scramble, scrambles
 
 
 def distances(goal, depth=99):

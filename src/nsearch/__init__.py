@@ -11,6 +11,7 @@ from nsearch.preparing import prepare
 from nsearch.protocols import State
 from nsearch.puzzles.tiles.board import Board
 from nsearch.results import Solution, Stats
+from nsearch.scrambling import scramble, scrambles
 from nsearch.solving import solve
 
 __version__ = "0.1.0"
@@ -30,6 +31,8 @@ __all__ = [
     "compare",
     "layers",
     "prepare",
+    "scramble",
+    "scrambles",
     "solve",
     "solve_many",
 ]

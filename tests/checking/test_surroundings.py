@@ -4,7 +4,7 @@ from fractions import Fraction
 
 import numba
 import pytest
-from hypothesis import given, settings
+from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from nsearch.errors import NotCompiledWarning
@@ -43,7 +43,9 @@ def test_checks_run_inside_a_hypothesis_test():
 
     outside = repr(sampled("manhattan"))
 
-    @settings(suppress_health_check=[], max_examples=2)
+    nesting = [each for each in HealthCheck if each.name == "nested_given"]  # None, if it is old.
+
+    @settings(suppress_health_check=nesting, max_examples=2)
     @given(st.integers(2, 9))
     def inside(height):
         assert repr(sampled("manhattan")) == outside

@@ -14,7 +14,7 @@ from nsearch.puzzles import tiles
 
 
 def scramble(options: Namespace) -> Exit:
-    boards = tiles.scrambles(
+    boards = nsearch.scrambles(
         options.shape,
         goal_from(options),
         distance=options.distance,

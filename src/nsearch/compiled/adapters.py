@@ -162,14 +162,6 @@ def result_kind(function: Any, kind: Any) -> Any:
     return found.return_type
 
 
-def can_call(function: Any, state: Any) -> bool:
-    try:
-        result_kind(function, numba.typeof(state))
-    except (CannotCompile, ValueError):  # The second is for a state that numba has no type for.
-        return False
-    return True
-
-
 def has_whole_costs(successors: Any, kind: Any) -> bool:
     return not isinstance(_cost_kind(successors, kind), types.Float)
 

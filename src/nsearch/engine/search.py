@@ -10,8 +10,8 @@ from nsearch.engine.best_first import Rules
 from nsearch.engine.faults import checked_estimate, diagnose, raised_by_engine
 from nsearch.engine.kit import Kit
 from nsearch.engine.trails import ROOT, NoTrail, retrace
-from nsearch.memory import YoungCollectionsOnly
 from nsearch.marks import NeedsInterpreter
+from nsearch.memory import YoungCollectionsOnly
 from nsearch.meter import next_slice
 from nsearch.protocols import Node
 

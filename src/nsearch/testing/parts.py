@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from hypothesis.errors import NoSuchExample
 
 from nsearch.protocols import Frontier, Node, Visited
-from nsearch.testing.quiet import nesting_allowed, quiet_settings
+from nsearch.testing.quiet import quiet_settings
 
 Call: TypeAlias = tuple[Any, ...]  # A method's name, then its arguments.
 Replay: TypeAlias = Callable[[list[Call], list[str]], None]
@@ -102,7 +102,7 @@ def _search(call: st.SearchStrategy[Call], replay: Replay) -> None:
 
     quiet = settings(quiet_settings(), phases=(Phase.generate, Phase.shrink))
     for fewest in (0, 20):  # Hypothesis prefers short lists, and some faults need a grown part.
-        with suppress(NoSuchExample), nesting_allowed():
+        with suppress(NoSuchExample):
             calls = find(st.lists(call, min_size=fewest), fails, settings=quiet)
             log, error = failures[repr(_pruned(calls, fails))]
             cause = None if isinstance(error, AssertionError) else error

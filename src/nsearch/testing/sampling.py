@@ -18,7 +18,7 @@ from nsearch.testing.graph import Graph
 from nsearch.testing.judging import exceeds
 from nsearch.testing.oracle import distances_along, expansions_for, optimal_solution
 from nsearch.testing.puzzle import Puzzle
-from nsearch.testing.quiet import nesting_allowed, quiet_settings
+from nsearch.testing.quiet import quiet_settings
 from nsearch.testing.strategies import LONGEST_WALK, quickly_solved, walks
 from nsearch.testing.surveying import NEAR_STATES, Survey
 
@@ -93,8 +93,7 @@ class Sampler:
 
         chosen = settings(quiet_settings(), max_examples=examples, phases=phases)
         try:
-            with nesting_allowed():
-                seed(random_seed)(chosen(given(drawn)(probe)))()
+            seed(random_seed)(chosen(given(drawn)(probe)))()
         except _OverestimateError:
             return True
         return False

@@ -14,7 +14,7 @@ from nsearch.protocols import Successors
 from nsearch.puzzles.tiles.board import Board
 from nsearch.puzzles.tiles.goals import can_reach
 from nsearch.puzzles.tiles.pairing import read_goal
-from nsearch.puzzles.tiles.scrambling import scramble
+from nsearch.scrambling import scramble
 from nsearch.testing.oracle import exact_distance, exact_distances
 from nsearch.testing.puzzle import require_count
 

@@ -5,7 +5,6 @@ from nsearch.puzzles.tiles.notation import NOTATIONS, WrongMoves
 from nsearch.puzzles.tiles.pairing import read_goal
 from nsearch.puzzles.tiles.reading.cells import ShapeUnknown
 from nsearch.puzzles.tiles.replaying import apply_moves, read_moves, verify, write_moves
-from nsearch.puzzles.tiles.scrambling import scramble, scrambles
 
 __all__ = [
     "NOTATIONS",
@@ -15,8 +14,6 @@ __all__ = [
     "read_boards",
     "read_goal",
     "read_moves",
-    "scramble",
-    "scrambles",
     "verify",
     "write_moves",
 ]

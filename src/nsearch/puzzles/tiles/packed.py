@@ -17,8 +17,7 @@ from nsearch.compiled.columns import Column, tuple_of
 from nsearch.compiled.kit import PackedKit
 from nsearch.compiled.tuples import replaced
 from nsearch.puzzles.tiles.geometry import BLANK, MOVES, Shape, neighbours
-from nsearch.puzzles.tiles.position import Position as Board
-from nsearch.puzzles.tiles.position import rank_tiles
+from nsearch.puzzles.tiles.position import Position, rank_tiles
 
 # No board of up to 16 cells is more than 140 moves from another (2x8 is the longest).
 HIGHEST_F_IN_ONE_WORD = 142
@@ -119,7 +118,7 @@ class Ranker:
 class BoardPacking:
     """Follows the `Packing` protocol."""
 
-    goal: Board
+    goal: Position
     estimator: Any
     real_costs = False
     never_zero = True
@@ -141,7 +140,7 @@ class BoardPacking:
     def highest_f(self) -> float:
         return HIGHEST_F_IN_ONE_WORD if self.words == 1 else inf
 
-    def pack(self, board: Board) -> Any:
+    def pack(self, board: Position) -> Any:
         width = self.width
         per_word = 64 // width
         words = []
@@ -152,7 +151,7 @@ class BoardPacking:
             words.append(word - (word >> 63 << 64))
         return words[0] if len(words) == 1 else tuple(words)
 
-    def unpack(self, packed: Any) -> Board:
+    def unpack(self, packed: Any) -> Position:
         width = self.width
         words = packed if isinstance(packed, tuple) else (packed,)
         shifts, mask = range(0, 65 - width, width), (1 << width) - 1

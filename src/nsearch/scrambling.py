@@ -1,19 +1,16 @@
 """Random boards that can reach their goal."""
 
 from collections.abc import Iterator
-from functools import lru_cache
+from itertools import islice
 from random import Random
 
-from nsearch.engine.plan import ALGORITHMS
-from nsearch.engine.problem import Problem
-from nsearch.engine.request import Request, answer
-from nsearch.meter import Meter
-from nsearch.options import checked
+from nsearch.layering import layers
 from nsearch.puzzles.tiles.board import Board
-from nsearch.puzzles.tiles.geometry import BLANK, OPPOSITE, Shape, neighbours
+from nsearch.puzzles.tiles.geometry import OPPOSITE, Shape, neighbours
 from nsearch.puzzles.tiles.goals import can_reach
 from nsearch.puzzles.tiles.pairing import read_goal
 from nsearch.puzzles.tiles.reading.cells import shape_name
+from nsearch.solving import solve
 
 # Up to this many cells, every board at a distance can be listed in a moment.
 _MOST_LISTED = 9
@@ -34,7 +31,6 @@ def scramble(
     The shape is the goal's, or else 4x4. Past nine cells, a board at a distance is found by
     solving random walks, each within `timeout` seconds, and is not uniformly random.
 
-    >>> from nsearch import solve
     >>> solve(scramble((3, 3), distance=12, seed=1)).cost
     12
     """
@@ -58,7 +54,7 @@ def scrambles(
         raise ValueError(f"distance must be a whole number, 0 or more, not {distance!r}")
     if len(target.tiles) <= _MOST_LISTED or 1 in target.shape:
         layer = _layer(target, distance)
-        return iter(lambda: target.with_tiles(tuple(random.choice(layer))), None)
+        return iter(lambda: random.choice(layer), None)
     return iter(lambda: _walked(target, distance, random, timeout), None)
 
 
@@ -73,23 +69,12 @@ def _shuffled(goal: Board, random: Random) -> Board:
             return board
 
 
-@lru_cache(maxsize=32)
-def _layer(goal: Board, distance: int) -> list[bytes]:
-    """List the tiles of each board at a distance. As bytes, a move is one `translate`."""
-    exits = [list(each.values()) for each in neighbours(goal.shape)]
-    slides = [bytes.maketrans(bytes([BLANK, t]), bytes([t, BLANK])) for t in range(len(exits))]
-    nearer: set[bytes] = set()
-    layer = {bytes(goal.tiles)}
-    for depth in range(distance):
-        moved = {
-            tiles.translate(slides[tiles[cell]])
-            for tiles in layer
-            for cell in exits[tiles.index(BLANK)]
-        }
-        nearer, layer = layer, moved - nearer  # No move stays within a layer.
-        if not layer:
-            raise _too_far(goal, distance, depth)
-    return sorted(layer)
+def _layer(goal: Board, distance: int) -> list[Board]:
+    *_, last = islice(layers(goal), distance + 1)
+    if last.depth < distance:
+        raise _too_far(goal, distance, last.depth)
+    # Sorted, since compiled and interpreted searches may list a layer in different orders.
+    return sorted(last, key=lambda board: board.tiles)
 
 
 def _walked(goal: Board, distance: int, random: Random, timeout: float | None) -> Board:
@@ -100,22 +85,12 @@ def _walked(goal: Board, distance: int, random: Random, timeout: float | None) -
     for attempt in range(_MOST_WALKS):
         # Longer walks get out of dead ends, where every neighbour is nearer the goal.
         end = _walk(board, distance - reached + attempt % 16, random)
-        route = _shortest_route(end, goal, timeout)
+        route = solve(end, goal, "ida*", timeout=timeout).states
         if len(route) > distance:
             return route[-1 - distance]
         if len(route) > reached:
             board, reached = end, len(route) - 1
     raise ValueError(f"found no board {distance} moves from the goal; the farthest was {reached}")
-
-
-def _shortest_route(start: Board, goal: Board, timeout: float | None) -> tuple[Board, ...]:
-    meter = Meter(**checked({"timeout": timeout}))
-    if start == goal:
-        return (goal,)
-    problem = Problem((start,), goal, None, Board.successors, None, own_moves=True, heuristic=None)
-    request = Request(problem, ALGORITHMS["ida*"], meter, {})
-    with meter:
-        return answer(request, start.fast_path(request)).states
 
 
 def _walk(board: Board, length: int, random: Random) -> Board:
