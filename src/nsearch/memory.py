@@ -11,6 +11,7 @@ MEMBERSHIP = Path("/proc/self/cgroup")
 CONTROL_GROUPS = Path("/sys/fs/cgroup")
 # For each version's controller: the file of its limit, and its name for memory that must stay.
 CONTROLLERS = {"": ("memory.max", "anon"), "memory": ("memory.limit_in_bytes", "total_rss")}
+TRIFLE = 1 << 20  # Bytes that are not worth asking the system about.
 NEVER = (1 << 31) - 1
 
 

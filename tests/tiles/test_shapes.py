@@ -22,6 +22,28 @@ def test_random_goals_give_the_textbook_moves(use, shape):
             assert solve(start, goal, heuristic=heuristic).moves == expected
 
 
+@pytest.mark.parametrize("shape", [(2, 13), (32, 1), (8, 9), (13, 13), (5, 32)], ids=str)
+def test_boards_too_large_for_tables(use, shape):
+    use("small")
+    goal = random_goal(shape, seed=1)
+    for length in 1, 9, 14:
+        start = walk(goal, length, seed=length)
+        for heuristic in None, "misplaced", "manhattan":
+            found = solve(start, goal, heuristic=heuristic)
+            assert (found.moves, found.stats.compiled) == (first_shortest(start, goal), True)
+
+
+@pytest.mark.parametrize("laps", [3, 8])
+def test_a_large_board_has_no_limit_on_moves(use, laps):
+    """Each lap of the rim takes every tile on it one step farther from home."""
+    use("small")
+    start = goal = Board.goal("blank-last", (10, 10))
+    for move in "".join(9 * way for way in "ULDR") * laps:
+        start = start.after(move)
+    found = solve(start, goal)
+    assert (found.cost, replay(start, found.moves)) == (36 * laps, goal)
+
+
 @pytest.mark.parametrize("name", ["blank-last", "spiral"])
 def test_named_goals_of_the_24_puzzle(use, name):
     use("small")

@@ -1,6 +1,7 @@
 """Arrays as parts hold them. They index the same way interpreted and compiled; see `spans`."""
 
 from collections.abc import Iterator
+from functools import cache
 from typing import Any
 
 import attrs
@@ -26,7 +27,7 @@ class Column:
 
     def hold(self, array: NDArray[Any]) -> None:
         self.array = np.ascontiguousarray(array)
-        self.address = self.array.ctypes.data
+        self.address = self.array.ctypes.data if self.array.size else 0  # Asking is slow.
         self.length = len(self.array)
         self.width = self.array.shape[-1]
 
@@ -72,6 +73,7 @@ def point(reference: Any, array: NDArray[Any]) -> None:
     reference["address"], reference["length"] = array.ctypes.data, len(array)
 
 
+@cache
 def tuple_of(*items: DTypeLike) -> np.dtype[Any]:
     """Return the type of a tuple, stored without padding."""
     return np.dtype([("", item) for item in items])

@@ -37,6 +37,10 @@ class Vector:
         self.items[self.size] = item
         self.size += 1
 
+    def append_if(self, wanted: bool, item: Any) -> None:
+        self.items[self.size] = item
+        self.size += wanted
+
     def pop(self) -> Any:
         self.size -= 1
         return self.items[self.size]

@@ -12,6 +12,7 @@ from nsearch.compiled.containers import LINK, Queue, Vector
 from nsearch.compiled.heaps import COST_LIMIT, PackedBuckets, PackedHeap, Pool
 from nsearch.compiled.loading import load
 from nsearch.compiled.prefetching import with_prefetching
+from nsearch.compiled.sieve import Sieve, sift
 from nsearch.compiled.tables import PackedCantor, PackedChain, ProbedTable
 from nsearch.engine.assembly import can_retrace
 from nsearch.engine.best_first import best_first
@@ -19,7 +20,7 @@ from nsearch.engine.kit import Kit
 from nsearch.engine.plan import DEEPENING, Plan
 from nsearch.engine.trails import Log
 from nsearch.frontiers import Deepening
-from nsearch.memory import format_bytes
+from nsearch.memory import TRIFLE, format_bytes
 from nsearch.meter import next_slice
 from nsearch.protocols import Node
 from nsearch.visited.cantor import bytes_for_bits
@@ -63,7 +64,8 @@ class PackedKit(Kit):
     packing: Packing
     plan: Plan
     _growing: list[Any] = Factory(list)
-    _settlers: dict[int, Callable[..., None]] = Factory(dict)
+    _sieve: Sieve | None = None
+    _kernels: dict[int, Callable[..., None]] = Factory(dict)
     _loop: Callable[..., Node | None] | None = None
 
     @property
@@ -125,9 +127,8 @@ class PackedKit(Kit):
 
     def cantor(self, count: int, keep_costs: bool) -> Any:
         size = bytes_for_bits(count)
-        if keep_costs and not self.meter.can_hold(
-            needed := count * np.dtype(self.cost_type).itemsize
-        ):
+        needed = keep_costs * count * np.dtype(self.cost_type).itemsize
+        if needed > TRIFLE and not self.meter.can_hold(needed):
             raise self.meter.out_of_memory(f"would need {format_bytes(needed)} for its costs")
         costs = Column.zeros(count * keep_costs, self.cost_type)
         return PackedCantor(
@@ -142,11 +143,12 @@ class PackedKit(Kit):
 
     def make_room(self, parts: tuple[Any, ...], budget: int) -> int:
         if self._loop is None:
-            self._loop = self.packing.compile(self, with_prefetching(parts, self.small_costs))
+            self._loop = self.packing.compile(self, self._quickened(parts))
             self.meter.compiled = True
         children = budget * max(4, self.meter.generated // max(1, self.meter.expanded))
         # Room that a search never fills still costs time and memory to clear.
-        room = min(children, 4096 + self.meter.generated // 8, MOST_ROOM)
+        generated = self.meter.generated
+        room = min(children, 4096 + max(min(generated, 1 << 16) // 2, generated // 8), MOST_ROOM)
         room = max(room, len(self.problem.starts))
         # A beam may move all that is waiting into its next layer at once.
         backlog = len(parts[1]) if self.plan.frontier == "beam" else 0
@@ -160,19 +162,35 @@ class PackedKit(Kit):
     def run(self, parts: tuple[Any, ...], budget: int) -> Node | None:
         room = self.make_room(parts, budget)
         assert self._loop is not None
-        return self._loop(*with_prefetching(parts, self.small_costs), budget, room)
+        found = self._loop(*self._quickened(parts), budget, room)
+        if self._sieve is not None:
+            self._kernel(sift, self._sieve)(self._sieve)
+        return found
 
     def compile_cached(self, parts: tuple[Any, ...]) -> Callable[..., Any]:
         """Compile the loop for nsearch's own parts, with what grows its tables."""
         tables = [(settle, part, 0) for part in self._growing if hasattr(part, "settle")]
-        return load(self.meter, (best_first, *parts, 0, 0), *tables)[0]
+        sieves = [(sift, part) for part in parts if isinstance(part, Sieve)]
+        return load(self.meter, (best_first, *parts, 0, 0), *tables, *sieves)[0]
+
+    def _quickened(self, parts: tuple[Any, ...]) -> tuple[Any, ...]:
+        """Return parts that search just as these do, but wait less for memory."""
+        if self.plan.frontier != "fifo" or self.plan.informed:
+            return with_prefetching(parts)
+        space, fifo, visited, *others = parts
+        if self._sieve is None:
+            self._sieve = Sieve.of(fifo.nodes, visited)
+        return space, self._sieve, None, *others
+
+    def _kernel(self, function: Callable[..., None], part: Any, *more: int) -> Callable[..., None]:
+        if id(part) not in self._kernels:
+            self._kernels[id(part)] = load(self.meter, (function, part, *more))[0]
+        return self._kernels[id(part)]
 
     def _settle(self, table: Any, size: int) -> int:
         """Move some of a growing table's entries, and return how many to move next."""
-        if id(table) not in self._settlers:
-            self._settlers[id(table)] = load(self.meter, (settle, table, 0))[0]
-        began = perf_counter()
-        self._settlers[id(table)](table, size)
+        kernel, began = self._kernel(settle, table, size), perf_counter()
+        kernel(table, size)
         self.meter.check()
         return min(MOST_ROOM, next_slice(size, perf_counter() - began))
 

@@ -11,6 +11,7 @@ import inspect
 import operator
 from collections.abc import Callable
 from functools import cache
+from types import NoneType
 from typing import Any
 
 import attrs
@@ -57,24 +58,46 @@ class PartType(types.Type):
         return short_name(self), ()
 
 
-_span_type = cache(SpanType)
-_PLAIN = {int: types.int64, bool: types.boolean, type(None): types.none}  # Quicker than `typeof`.
+_NUMBERS = {int: types.int64, bool: types.boolean, float: types.float64, NoneType: types.none}
 
 
 def type_of(value: Any) -> Any:
+    return _type_for(_outline(value))
+
+
+def _outline(value: Any) -> Any:
+    """Return all that decides a value's type. It is ten times as quick to make as the type."""
+    kind = type(value)
+    if kind in _NUMBERS:
+        return kind
     if isinstance(value, Column):
-        return _span_type(value.array.dtype, isinstance(value, Records))
-    if type(value) in _PLAIN:
-        return _PLAIN[type(value)]
-    if type(value) is tuple:
-        return types.BaseTuple.from_types(list(map(type_of, value)))
-    if not attrs.has(type(value)):
+        return kind, value.array.dtype
+    if kind is tuple:
+        return kind, *map(_outline, value)
+    if (names := _field_names(kind)) is None:
         return typeof(value)
+    return kind, *[_outline(getattr(value, name)) for name in names]
+
+
+@cache
+def _field_names(kind: type) -> tuple[str, ...] | None:
+    return tuple(attrs.fields_dict(kind)) if attrs.has(kind) else None
+
+
+@cache
+def _type_for(outline: Any) -> Any:
+    if not isinstance(outline, tuple):
+        return _NUMBERS.get(outline, outline)
+    kind, *inner = outline
+    if issubclass(kind, Column):
+        return SpanType(inner[0], kind is Records)
+    if kind is tuple:
+        return types.BaseTuple.from_types(list(map(_type_for, inner)))
     fields = {
-        field.name: types.float64 if field.type is float else type_of(getattr(value, field.name))
-        for field in attrs.fields(type(value))
+        field.name: types.float64 if field.type is float else _type_for(each)
+        for field, each in zip(attrs.fields(kind), inner, strict=True)
     }
-    return PartType(type(value), fields)
+    return PartType(kind, fields)
 
 
 class MethodType(types.BoundFunction):

@@ -5,9 +5,7 @@ from typing import Any
 from attrs import frozen
 
 from nsearch.compiled.heaps import PackedBuckets
-from nsearch.frontiers import Fifo
-
-AHEAD = 8
+from nsearch.compiled.tables import PackedChain, ProbedTable
 
 
 @frozen
@@ -53,27 +51,12 @@ class Foresight:
         self.space.successors(state)
 
 
-@frozen
-class QueueForesight(Foresight):
-    def foresee(self, popped: Any) -> None:
-        queue = self.frontier.nodes
-        if len(queue) > AHEAD:
-            state, _, _ = queue.items[queue.head + AHEAD]
-            self.space.successors(state)
-
-
-def with_prefetching(parts: tuple[Any, ...], cheap_successors: bool) -> tuple[Any, ...]:
-    """Wrap the loop's parts. Foresight lists each node's successors a second time.
-
-    A space whose successors are dear, or may raise, can offer a `scout()` to look ahead with.
-    """
+def with_prefetching(parts: tuple[Any, ...]) -> tuple[Any, ...]:
+    """Wrap the loop's parts. Foresight lists successors twice, which only boards repay."""
     space, frontier, visited, *others = parts
-    if not hasattr(visited, "expect"):
+    if not isinstance(visited, ProbedTable | PackedChain):
         return parts
     warning = Prefetching(space, visited)
-    if isinstance(frontier, Fifo) and (cheap_successors or hasattr(space, "scout")):
-        scout = warning if cheap_successors else Prefetching(space.scout(), visited)
-        return space, QueueForesight(frontier, scout), visited, *others
-    if cheap_successors and isinstance(frontier, PackedBuckets):
+    if isinstance(frontier, PackedBuckets):
         frontier = Foresight(frontier, warning)
     return warning, frontier, visited, *others

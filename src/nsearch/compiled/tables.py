@@ -13,7 +13,7 @@ from nsearch.bits import fingerprint, prefetch
 from nsearch.compiled.columns import Column, tuple_of
 from nsearch.compiled.containers import LINK, MOST_ITEMS, Vector
 from nsearch.visited import CantorSet, HashChain
-from nsearch.visited.hash_chain import prime_from
+from nsearch.visited.hash_chain import END, prime_from
 
 STATE, COST = 0, 1  # The fields of a slot.
 VACANT = 0
@@ -45,7 +45,7 @@ class ProbedTable:
         is_frugal = self.slots.array.dtype[COST].itemsize == 1
         fullest, growth = (0.8, 1.75) if is_frugal else (0.6, 3.3)
         if self.unmoved == 0 and needed >= capacity * (0.5 if capacity < SMALL else fullest):
-            capacity = max(min(6 * needed, SMALL), int(growth * needed))
+            capacity = max(min(12 * needed, SMALL), int(growth * needed))
             if capacity > MOST_ITEMS:
                 raise MemoryError
             self.old, self.slots = self.slots, Column.zeros(capacity, self.slots.array.dtype)
@@ -58,20 +58,22 @@ class ProbedTable:
         for _ in range(min(budget, self.unmoved)):
             self.unmoved -= 1
             entry = self.old[self.unmoved]
-            if entry[STATE] != VACANT:
-                self.slots[self.find(entry[STATE])] = entry
+            self.slots[self.find(entry[STATE])] = entry  # A vacant one lands on a vacant slot.
 
     def home(self, state: int) -> int:
         return fingerprint(state) * len(self.slots) >> 32
 
-    def expect(self, state: int) -> None:
+    def expect(self, state: int) -> int:
         home = self.home(state)
         prefetch(self.slots, home)
         prefetch(self.slots, min(home + PROBES, len(self.slots) - 1))
+        return home
 
     def find(self, state: int) -> int:
+        return self.find_from(self.home(state), state)
+
+    def find_from(self, place: int, state: int) -> int:
         slots = self.slots
-        place = self.home(state)
         while (slots[place][STATE] != state) & (slots[place][STATE] != VACANT):
             place = place + 1 if place + 1 < len(slots) else 0
         return place
@@ -84,6 +86,14 @@ class ProbedTable:
         place = self.find(state)
         self.size += self.slots[place][STATE] == VACANT
         self.slots[place] = (state, cost)
+
+    def admit(self, state: int, cost: float, home: int) -> bool:
+        place = self.find_from(home, state)
+        stored, known = self.slots[place]
+        is_new: bool = stored == VACANT
+        self.slots[place] = (state, known + is_new * cost)  # A vacant slot's cost is 0.
+        self.size += is_new
+        return is_new
 
     def clear(self) -> None:
         self.slots.clear()
@@ -122,8 +132,26 @@ class PackedChain(HashChain):
     def chain_of(self, state: Any) -> int:
         return fingerprint(state) % len(self.heads)
 
-    def expect(self, state: Any) -> None:
-        prefetch(self.heads, self.chain_of(state))
+    def expect(self, state: Any) -> int:
+        chain = self.chain_of(state)
+        prefetch(self.heads, chain)
+        return chain
+
+    def find_in(self, chain: int, state: Any) -> int:
+        """Branch only on a collision. At the end of a chain, any entry will do to compare with."""
+        entry: int = self.heads[chain]
+        while (entry != END) & (self.states[max(entry, 1) - 1] != state):
+            entry = self.links[entry - 1]
+        return entry
+
+    def admit(self, state: Any, cost: float, chain: int) -> bool:
+        is_new = self.find_in(chain, state) == END
+        head = self.heads[chain]
+        self.states.append_if(is_new, state)
+        self.costs.append_if(is_new, cost)
+        self.links.append_if(is_new, head)
+        self.heads[chain] = head + is_new * (len(self.links) - head)
+        return is_new
 
     def grow_if_crowded(self) -> None:
         """`reserve` has seen to it."""
@@ -141,6 +169,17 @@ class PackedCantor(CantorSet):
 
     def rank_of(self, state: Any) -> int:
         return self.rank.of(state)  # type: ignore
+
+    def expect(self, state: Any) -> int:
+        number = self.rank_of(state)
+        prefetch(self.bits, number >> 3)
+        return number
+
+    def admit(self, state: Any, cost: float, number: int) -> bool:
+        is_new = self.mark(number)
+        known = self.cost_at(number)
+        self.keep_cost(number, known + is_new * (cost - known))
+        return is_new
 
     def cost_at(self, number: int) -> Any:
         return self.costs[number] if len(self.costs) else 0

@@ -4,7 +4,7 @@ from math import inf
 from time import perf_counter
 from typing import Any
 
-from attrs import define
+from attrs import define, field
 
 from nsearch.engine.best_first import Rules
 from nsearch.engine.faults import checked_estimate, diagnose, raised_by_engine
@@ -32,6 +32,10 @@ class Search:
     rules: Rules
     watcher: Any = None
     _slice: int = 0
+    _seeds: list[tuple[Any, float]] = field(init=False)  # Each root, packed, and its estimate.
+
+    def __attrs_post_init__(self) -> None:
+        self._seeds = [(self.kit.pack(root), self.estimate(root)) for root in self.roots]
 
     @property
     def parts(self) -> tuple[Any, ...]:
@@ -48,8 +52,7 @@ class Search:
     def begin(self) -> None:
         """Queue the roots."""
         self.kit.make_room(self.parts, len(self.roots))
-        for root in self.roots:
-            packed, h = self.kit.pack(root), self.estimate(root)
+        for packed, h in self._seeds:
             if self.visited is not None:
                 self.visited[packed] = 0
             if h < self.rules.ceiling:
@@ -96,8 +99,7 @@ class Search:
         return known is not None and known < node[1]
 
     def lowest_estimate(self) -> float:
-        # Not `map`, which would take a StopIteration from the heuristic for the end of the roots.
-        return min([self.estimate(root) for root in self.roots])
+        return min(h for _, h in self._seeds)
 
     def stored(self) -> int:
         if self.visited is not None:

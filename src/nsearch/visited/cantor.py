@@ -9,7 +9,7 @@ from attrs import define
 
 from nsearch.bits import popcount
 from nsearch.marks import compilable
-from nsearch.memory import available_memory, format_bytes
+from nsearch.memory import TRIFLE, available_memory, format_bytes
 
 
 def rank(permutation: Sequence[int]) -> int:
@@ -21,19 +21,16 @@ def rank(permutation: Sequence[int]) -> int:
     items = list(map(index, permutation))
     if sorted(items) != list(range(len(items))):
         raise ValueError(f"{permutation!r} is not a permutation of 0 to {len(items) - 1}")
-    return rank_from(items, 0)
+    number, unused = 0, (1 << len(items)) - 1
+    for item in items:
+        number, unused = with_digit(number, unused, item)
+    return number
 
 
 @compilable
-def rank_from(items: Sequence[int], least: int) -> int:
-    """Rank the items that are `least` or more, passing over the others."""
-    number = 0
-    unused = (1 << len(items)) - (1 << least)
-    for item in items:
-        choices = popcount(unused) if item >= least else 1
-        number = number * choices + popcount(unused & ((1 << item) - 1))
-        unused &= ~(1 << item)
-    return number
+def with_digit(number: int, unused: int, item: int) -> tuple[int, int]:
+    """Extend a rank by the item's place among the unused ones, which are the bits of a mask."""
+    return number * popcount(unused) + popcount(unused & (1 << item) - 1), unused ^ 1 << item
 
 
 def unrank(number: int, size: int) -> tuple[int, ...]:
@@ -69,13 +66,22 @@ class CantorSet:
 
     def get(self, state: Any) -> float | None:
         number = self.rank_of(state)
-        return self.cost_at(number) if self.bits[number >> 3] >> (number & 7) & 1 else None
+        return self.cost_at(number) if self.has(number) else None
 
     def __setitem__(self, state: Any, cost: float) -> None:
         number = self.rank_of(state)
-        self.size += 1 - (self.bits[number >> 3] >> (number & 7) & 1)
-        self.bits[number >> 3] |= 1 << (number & 7)
+        self.mark(number)
         self.keep_cost(number, cost)
+
+    def mark(self, number: int) -> bool:
+        """Set a rank's bit, and tell whether it was clear."""
+        is_new = not self.has(number)
+        self.bits[number >> 3] |= 1 << (number & 7)
+        self.size += is_new
+        return is_new
+
+    def has(self, number: int) -> bool:
+        return bool(self.bits[number >> 3] >> (number & 7) & 1)
 
     def cost_at(self, number: int) -> Any:
         return self.costs[number]
@@ -100,7 +106,7 @@ class CantorSet:
 def bytes_for_bits(count: int) -> int:
     """Return the size of a bit array, or refuse one that cannot be held."""
     size = (count + 7) // 8
-    if size > 1 << 20 and size > available_memory():
+    if size > TRIFLE and size > available_memory():
         raise ValueError(
             f"a bit for each state takes {format_bytes(size)}, more memory than is free; "
             "use visited='dict' or 'hash-chain'"

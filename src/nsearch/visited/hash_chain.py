@@ -27,7 +27,10 @@ class HashChain:
         return hash(state) % len(self.heads)
 
     def find(self, state: Any) -> int:
-        entry = self.heads[self.chain_of(state)]
+        return self.find_in(self.chain_of(state), state)
+
+    def find_in(self, chain: int, state: Any) -> int:
+        entry = self.heads[chain]
         while entry != END and self.states[entry - 1] != state:
             entry = self.links[entry - 1]
         return entry

@@ -13,9 +13,9 @@ from nsearch.puzzles.tiles import fast_path, heuristics
 from nsearch.puzzles.tiles.geometry import BLANK, OPPOSITE, Shape, Tiles, neighbours
 from nsearch.puzzles.tiles.goals import GOALS, can_reach, explain_unreachable
 from nsearch.puzzles.tiles.notation import spell
-from nsearch.puzzles.tiles.position import rank_tiles
 from nsearch.puzzles.tiles.reader import read_shape, read_tiles
 from nsearch.results import Notation
+from nsearch.visited.cantor import with_digit
 
 if TYPE_CHECKING:
     from nsearch.svg.routes import Route, Scene
@@ -99,7 +99,11 @@ class Board:
 
     def rank(self) -> int:
         """Number this board among the half of all arrangements that it can reach."""
-        return rank_tiles(self.tiles, self.blank, self.rank_count() // len(self.tiles))
+        tiles = [tile for tile in self.tiles if tile != BLANK]
+        number, unused = self.blank, (1 << len(self.tiles)) - 2
+        for tile in tiles[:-2]:  # Parity settles the order of the last two.
+            number, unused = with_digit(number, unused, tile)
+        return number
 
     def rank_count(self) -> int:
         return len(self.tiles) * max(1, factorial(len(self.tiles) - 1) // 2)

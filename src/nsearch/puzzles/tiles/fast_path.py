@@ -13,6 +13,7 @@ from nsearch.engine.request import FastPath, Request, is_loaded, mark_loaded
 from nsearch.puzzles.tiles import njit_path
 from nsearch.puzzles.tiles.heuristics import (
     MAX_TABLE_CELLS,
+    MAX_TUNED_CELLS,
     PATTERNS,
     TileHeuristic,
     is_hard,
@@ -25,6 +26,7 @@ if TYPE_CHECKING:
     from nsearch.compiled.kit import Packing
 
 PLAIN_IDA = ALGORITHMS["ida*"]
+NEAR_ENOUGH = 128
 
 
 def offer(request: Request) -> FastPath | None:
@@ -41,13 +43,17 @@ def offer(request: Request) -> FastPath | None:
         given = problem.heuristic if request.plan.informed else None
     if not (given is None or (isinstance(given, TileHeuristic) and problem.trusts(given))):
         return None
-    if (
-        request.plan is PLAIN_IDA
-        and len(problem.starts) == 1
-        and len(goal.tiles) <= MAX_TABLE_CELLS
-    ):
+    if request.plan is PLAIN_IDA and len(problem.starts) == 1 and _fits_sweep(start, goal):
         return _sweep_path(request, start, goal, given)
     return _engine_path(request, start, goal)
+
+
+def _fits_sweep(start: Position, goal: Position) -> bool:
+    """A sweep holds 255 moves. From near enough, only a search that never ends would need more."""
+    cells = len(goal.tiles)
+    return cells <= MAX_TABLE_CELLS or (
+        cells <= MAX_TUNED_CELLS and named("manhattan", goal)(start) <= NEAR_ENOUGH
+    )
 
 
 def sweep_key(goal: Position, heuristic: str) -> tuple[Any, ...]:
@@ -55,7 +61,8 @@ def sweep_key(goal: Position, heuristic: str) -> tuple[Any, ...]:
 
 
 def _sweep_path(request: Request, start: Position, goal: Position, given: Any) -> FastPath:
-    heuristic = PATTERNS if given is None else given.name
+    strongest = PATTERNS if len(goal.tiles) <= MAX_TABLE_CELLS else "linear-conflict"
+    heuristic = strongest if given is None else given.name
     key = sweep_key(goal, heuristic)
     at_once = is_loaded(key) or (given and heuristic == PATTERNS) or is_hard(start, goal)
     return FastPath(key, at_once, partial(_sweep, request, start, goal, heuristic, key))

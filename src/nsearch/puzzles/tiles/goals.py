@@ -1,6 +1,7 @@
 """The goals that have names, and which arrangements can reach which."""
 
 from collections.abc import Callable
+from functools import lru_cache
 
 from nsearch.puzzles.tiles.geometry import BLANK, Shape, Tiles, steps_between
 
@@ -41,10 +42,13 @@ def parity(tiles: Tiles, columns: int) -> int:
     return (swaps + steps_between(tiles.index(BLANK), 0, columns)) % 2
 
 
+_goal_parity = lru_cache(parity)
+
+
 def can_reach(tiles: Tiles, goal: Tiles, shape: Shape) -> bool:
     if 1 in shape:
         return [tile for tile in tiles if tile] == [tile for tile in goal if tile]
-    return parity(tiles, shape[1]) == parity(goal, shape[1])
+    return parity(tiles, shape[1]) == _goal_parity(goal, shape[1])
 
 
 def explain_unreachable(tiles: Tiles, shape: Shape) -> str:

@@ -14,6 +14,7 @@ from nsearch.puzzles.tiles.geometry import Tiles
 from nsearch.puzzles.tiles.position import Position
 
 MAX_TABLE_CELLS = 25
+MAX_TUNED_CELLS = 169
 PATTERNS = "pattern-database"
 CLASSIC = {
     "misplaced": estimators.misplaced,

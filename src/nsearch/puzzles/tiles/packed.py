@@ -17,7 +17,8 @@ from nsearch.compiled.columns import Column, tuple_of
 from nsearch.compiled.kit import PackedKit
 from nsearch.compiled.tuples import replaced
 from nsearch.puzzles.tiles.geometry import BLANK, MOVES, Shape, neighbours
-from nsearch.puzzles.tiles.position import Position, rank_tiles
+from nsearch.puzzles.tiles.position import Position
+from nsearch.visited.cantor import with_digit
 
 # No board of up to 16 cells is more than 140 moves from another (2x8 is the longest).
 HIGHEST_F_IN_ONE_WORD = 142
@@ -64,6 +65,11 @@ class Nibbles:
         any_bit_set = board | board >> 1 | board >> 2 | board >> 3
         return lowest_bit(~any_bit_set & 0x1111111111111111) >> 2
 
+    def without(self, board: int, cell: int) -> int:
+        """Close the gap: the cells after this one each move up a place."""
+        before = (1 << 4 * cell) - 1
+        return board & before | board >> 4 & ~before
+
     spread = Fields.spread
 
 
@@ -105,13 +111,17 @@ class PackedBoards:
 
 @frozen
 class Ranker:
-    fields: Any
-    per_blank: int
-    tiles: Column
+    """`Board.rank`, for a board of one word. No larger one has few enough ranks."""
 
-    def of(self, board: Any) -> int:
-        self.fields.spread(board, self.tiles)
-        return rank_tiles(self.tiles, self.fields.blank(board), self.per_blank)  # type: ignore[arg-type]
+    fields: Nibbles
+    cells: int
+
+    def of(self, board: int) -> int:
+        number = blank = self.fields.blank(board)
+        tiles, unused = self.fields.without(board, blank), (1 << self.cells) - 2
+        for place in range(self.cells - 3):
+            number, unused = with_digit(number, unused, self.fields.tile(tiles, place))
+        return number
 
 
 @define
@@ -170,8 +180,7 @@ class BoardPacking:
         )
 
     def ranker(self) -> Ranker:
-        per_blank = self.goal.rank_count() // len(self.goal.tiles)
-        return Ranker(self._fields(), per_blank, self._scratch())
+        return Ranker(Nibbles(), len(self.goal.tiles))
 
     def compile(self, kit: PackedKit, parts: tuple[Any, ...]) -> Callable[..., Any]:
         return kit.compile_cached(parts)

@@ -11,8 +11,9 @@ from attrs import define
 
 from nsearch.compiled.columns import Column, Records
 from nsearch.puzzles.tiles.geometry import BLANK
+from nsearch.puzzles.tiles.heuristics import MAX_TABLE_CELLS, MAX_TUNED_CELLS
 from nsearch.puzzles.tiles.patterns.partitions import VIEWS
-from nsearch.puzzles.tiles.sweep.pruning import EXIT, WAYS
+from nsearch.puzzles.tiles.sweep.pruning import WAYS, exit_type
 
 BATCH = 40
 MOVES_PER_WORD = 16
@@ -20,16 +21,17 @@ CACHE_LINE = 64
 
 # Where a look-up's tiles stand, and their distance from home.
 ENTRY = np.dtype([("mask", "u4"), ("order", "u2"), ("distance", "u2")])
-PENDING = np.dtype([("exit", EXIT), ("parent", "u4")])
+# Few sizes, so that compiled code is shared, yet the 15-puzzle copies few bytes. For up to so many
+# cells: the room for tiles, for groups of tiles and for words of moves.
+NODE_SIZES = {16: (16, 3, 9), MAX_TABLE_CELLS: (28, 5, 16), MAX_TUNED_CELLS: (172, 0, 16)}
 
 
 def node_type(cells: int, with_tables: bool) -> np.dtype[Any]:
-    """There are two sizes, so that the 15-puzzle copies few bytes and compiled code is shared."""
-    tiles, groups, words = (16, 3, 9) if cells <= 16 else (28, 5, 16)
+    tiles, groups, words = next(sizes for most, sizes in NODE_SIZES.items() if cells <= most)
     fields: list[Any] = [
         ("tiles", "u1", (tiles,)),
         ("moves", "u4", (words,)),  # Two bits each, the first lowest.
-        ("last", EXIT),  # The move that made this node,
+        ("last", exit_type(cells)),  # The move that made this node,
         ("tile", "u1"),  # and the tile that it moved.
         ("depth", "u1"),
         ("slack", "i2", (VIEWS,)),  # bound - g - h, in each view.
@@ -87,7 +89,7 @@ class Tree:
             root=_aligned(1, node),
             # No depth ever has more than one batch's children waiting.
             stack=_aligned((deepest + 1) * most_children, node),
-            pending=_aligned(most_children, PENDING),
+            pending=_aligned(most_children, np.dtype([("exit", node["last"]), ("parent", "u4")])),
             children=_aligned(most_children, node),
             survivors=Column.zeros(most_children, "u4"),
             letters=Column.zeros(deepest, "u1"),

@@ -13,22 +13,30 @@ from numpy.typing import NDArray
 
 from nsearch.meter import Meter
 from nsearch.puzzles.tiles.geometry import MOVES, Shape, neighbours
+from nsearch.puzzles.tiles.heuristics import MAX_TABLE_CELLS
 from nsearch.store import Arrays, load_or_build
 
 WAYS = len(MOVES)
 FORBIDDEN = -1
 
-# An edge is `the blank's cell before * WAYS + move`. A state lists its exits last move first, and
-# a search starts in the state that has the number of the blank's cell.
-EXIT = np.dtype([("state", "u2"), ("edge", "u1"), ("blank", "u1")])
-STATE = np.dtype([("exits", EXIT, (WAYS,)), ("count", "u4")])
+
+def exit_type(cells: int) -> np.dtype[Any]:
+    """An edge is `the blank's cell before * WAYS + move`."""
+    edge = "u1" if cells <= MAX_TABLE_CELLS else "u2"
+    return np.dtype([("state", "u2"), ("edge", edge), ("blank", "u1")])
+
+
+def state_type(cells: int) -> np.dtype[Any]:
+    """Exits are listed last move first. A search starts in the state numbered as its blank."""
+    return np.dtype([("exits", exit_type(cells), (WAYS,)), ("count", "u4")])
 
 
 def automaton(shape: Shape, length: int, meter: Meter) -> NDArray[Any]:
     def build() -> Arrays:
         return {"states": _Routes(shape, length, meter).states().view("u1")}
 
-    return load_or_build(automaton_name(shape, length), build, meter)["states"].view(STATE)
+    stored = load_or_build(automaton_name(shape, length), build, meter)
+    return stored["states"].view(state_type(shape[0] * shape[1]))
 
 
 def automaton_name(shape: Shape, length: int) -> str:
@@ -124,12 +132,12 @@ class _Routes:
         state_of = np.cumsum(is_state) - 1
         for level in levels:
             state_of[level] = np.where(is_state[level], state_of[level], state_of[self.tail[level]])
-        assert is_state.sum() <= np.iinfo(EXIT["state"]).max
+        assert is_state.sum() <= np.iinfo(np.uint16).max
 
         blank, children = self.blank[is_state, None], self.child[is_state]
         moves = WAYS - 1 - np.argsort(children[:, ::-1] == FORBIDDEN, axis=1, kind="stable")
         children = np.take_along_axis(children, moves, axis=1)
-        states = np.zeros(len(children), STATE)
+        states = np.zeros(len(children), state_type(len(self.destinations)))
         exits = states["exits"]
         exits["state"], exits["blank"] = state_of[children], self.blank[children]
         exits["edge"], states["count"] = blank * WAYS + moves, (children != FORBIDDEN).sum(axis=1)

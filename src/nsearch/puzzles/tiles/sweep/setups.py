@@ -9,7 +9,7 @@ from attrs import define, frozen
 
 from nsearch.errors import unknown_name
 from nsearch.meter import Meter
-from nsearch.puzzles.tiles.heuristics import PATTERNS
+from nsearch.puzzles.tiles.heuristics import MAX_TABLE_CELLS, PATTERNS
 from nsearch.puzzles.tiles.patterns.layouts import block_size
 from nsearch.puzzles.tiles.patterns.lookup import make_lookups, table_name
 from nsearch.puzzles.tiles.patterns.partitions import Pattern, Size, pattern_of, views
@@ -24,6 +24,7 @@ BUILD_SECONDS_PER_BLOCK = 2e-6  # On any number of cores.
 BUILD_BITS_PER_ENTRY = 3
 BUILD_BYTES_PER_BLOCK = 1000
 SHORT_PRUNING = 10
+WIDE_BOARD_PRUNING = 6
 LONG_PRUNING_SECONDS = 0.7
 LONG_PRUNING_BYTES_PER_CELL = 16 << 20
 
@@ -39,6 +40,8 @@ class Setup:
     @property
     def pruning_length(self) -> int:
         """A longer automaton takes longer to build, which only long searches repay."""
+        if len(self.goal.tiles) > MAX_TABLE_CELLS:
+            return WIDE_BOARD_PRUNING
         if self.size == "small":
             return SHORT_PRUNING
         return 14 if 9 < len(self.goal.tiles) <= 16 else 12
@@ -115,7 +118,7 @@ class Account:
 def account(goal: Position, heuristic: str) -> Account:
     _may_build_unasked()  # A wrong setting is an error at once, not deep in a long search.
     small, large = Setup(goal, heuristic, "small"), Setup(goal, heuristic, "large")
-    worth_having = 1 not in goal.shape and len(goal.tiles) > 10
+    worth_having = 1 not in goal.shape and 10 < len(goal.tiles) <= MAX_TABLE_CELLS
     return Account(small, large if worth_having else None)
 
 
