@@ -1,9 +1,12 @@
 """Marks that tell the compiler about plain functions, without importing it."""
 
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Annotated, Any, TypeVar
 
 F = TypeVar("F", bound=Callable[..., Any])
+
+Flag = Annotated[bool, "constant"]
+"""The type of a field that never changes. Code is made for its value, so testing it is free."""
 
 unregistered: list[Callable[..., Any]] = []
 

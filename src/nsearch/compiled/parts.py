@@ -4,7 +4,7 @@ On the way into a kernel, a part's fields are copied into a struct on the stack,
 that it holds nested inside. Methods get a pointer to that struct. On the way out, the numbers
 that changed are copied back. So a part is written as an ordinary class, and Python can grow its
 columns between calls. A field is a number, a tuple, a `Column`, another part or None; it is a
-float if it is annotated `float`, and otherwise has the type of its value.
+float if it is annotated `float`, a constant if `Flag`, and otherwise has the type of its value.
 """
 
 import inspect
@@ -59,6 +59,10 @@ class PartType(types.Type):
 
 
 _NUMBERS = {int: types.int64, bool: types.boolean, float: types.float64, NoneType: types.none}
+_ANNOTATED: dict[Any, Callable[[Any], Any]] = {
+    float: lambda _: float,
+    marks.Flag: cache(types.BooleanLiteral),
+}
 
 
 def type_of(value: Any) -> Any:
@@ -74,14 +78,17 @@ def _outline(value: Any) -> Any:
         return kind, value.array.dtype
     if kind is tuple:
         return kind, *map(_outline, value)
-    if (names := _field_names(kind)) is None:
+    if (fields := _fields_of(kind)) is None:
         return typeof(value)
-    return kind, *[_outline(getattr(value, name)) for name in names]
+    return kind, *[outline(getattr(value, name)) for name, outline in fields]
 
 
 @cache
-def _field_names(kind: type) -> tuple[str, ...] | None:
-    return tuple(attrs.fields_dict(kind)) if attrs.has(kind) else None
+def _fields_of(kind: type) -> list[tuple[str, Callable[[Any], Any]]] | None:
+    """Return the name of each field, and how to outline its value."""
+    if not attrs.has(kind):
+        return None
+    return [(field.name, _ANNOTATED.get(field.type, _outline)) for field in attrs.fields(kind)]
 
 
 @cache
@@ -93,11 +100,7 @@ def _type_for(outline: Any) -> Any:
         return SpanType(inner[0], kind is Records)
     if kind is tuple:
         return types.BaseTuple.from_types(list(map(_type_for, inner)))
-    fields = {
-        field.name: types.float64 if field.type is float else _type_for(each)
-        for field, each in zip(attrs.fields(kind), inner, strict=True)
-    }
-    return PartType(kind, fields)
+    return PartType(kind, dict(zip(attrs.fields_dict(kind), map(_type_for, inner), strict=True)))
 
 
 class MethodType(types.BoundFunction):
@@ -187,8 +190,10 @@ def _slot(builder: Any, part: PartType, struct: Any, name: str) -> Any:
 
 @lower_getattr_generic(PartType)
 def _get_field(context: Any, builder: Any, part: PartType, struct: Any, name: str) -> Any:
+    if isinstance(field := part.fields[name], types.Literal):
+        return context.get_constant(field.literal_type, field.literal_value)
     slot = _slot(builder, part, struct, name)
-    return slot if isinstance(part.fields[name], PartType) else builder.load(slot)
+    return slot if isinstance(field, PartType) else builder.load(slot)
 
 
 @lower_setattr_generic(PartType)
@@ -223,6 +228,8 @@ def _fill(c: Any, part: PartType, owner: Any, struct: Any) -> list[Callable[[], 
     """Copy the fields in, and return what will copy them out."""
     write_backs = []
     for name, field in part.fields.items():
+        if isinstance(field, types.Literal):
+            continue
         slot = _slot(c.builder, part, struct, name)
         if isinstance(field, PartType):
             write_backs += _fill(c, field, _borrow(c, owner, name), slot)

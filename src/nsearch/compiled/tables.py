@@ -66,7 +66,8 @@ class ProbedTable:
     def expect(self, state: int) -> int:
         home = self.home(state)
         prefetch(self.slots, home)
-        prefetch(self.slots, min(home + PROBES, len(self.slots) - 1))
+        if len(self.slots) > SMALL:
+            prefetch(self.slots, min(home + PROBES, len(self.slots) - 1))
         return home
 
     def find(self, state: int) -> int:
@@ -136,13 +137,6 @@ class PackedChain(HashChain):
         chain = self.chain_of(state)
         prefetch(self.heads, chain)
         return chain
-
-    def find_in(self, chain: int, state: Any) -> int:
-        """Branch only on a collision. At the end of a chain, any entry will do to compare with."""
-        entry: int = self.heads[chain]
-        while (entry != END) & (self.states[max(entry, 1) - 1] != state):
-            entry = self.links[entry - 1]
-        return entry
 
     def admit(self, state: Any, cost: float, chain: int) -> bool:
         is_new = self.find_in(chain, state) == END

@@ -8,6 +8,7 @@ from attrs import define
 from nsearch.engine.faults import bad_cost, bad_estimate
 from nsearch.engine.trails import CYCLE
 from nsearch.inlining import inlinable
+from nsearch.marks import Flag
 from nsearch.protocols import Frontier, Node, Visited
 
 SMALL_INTEGER = (1 << 30) - 1
@@ -51,10 +52,10 @@ class Watcher(Protocol):
 class Rules:
     """How the loop treats a child, and what it has seen so far."""
 
-    informed: bool  # Ask the heuristic.
-    count_moves: bool  # Every move adds 1 to g, whatever it costs.
-    reopen: bool  # Queue a known state again when a cheaper route to it is found.
-    avoid_cycles: bool  # Never expand a state that is on its own route.
+    informed: Flag  # Ask the heuristic.
+    count_moves: Flag  # Every move adds 1 to g, whatever it costs.
+    reopen: Flag  # Queue a known state again when a cheaper route to it is found.
+    avoid_cycles: Flag  # Never expand a state that is on its own route.
     current: Any  # The state expanded last,
     current_g: float = 0  # and the cost of reaching it.
     ceiling: float = inf  # Routes that cannot cost less than this are dropped.

@@ -6,12 +6,15 @@ from functools import lru_cache
 from operator import attrgetter
 from typing import Any
 
-from nsearch.engine.best_first import best_first
+from attrs import fields
+
+from nsearch.engine.best_first import Rules, best_first
+from nsearch.marks import Flag
 from nsearch.inlining import specialized
 from nsearch.protocols import Node
 
 PARTS = ("space", "frontier", "visited", "trail", "order", "watcher")
-FLAGS = ("informed", "count_moves", "reopen", "avoid_cycles")
+FLAGS = [field.name for field in fields(Rules) if field.type is Flag]
 PAYING_EXPANSIONS = 10_000  # Fitting takes about as long as it saves on this many.
 
 _flags_of = attrgetter(*FLAGS)
