@@ -4,6 +4,7 @@ import argparse
 import resource
 import secrets
 from concurrent.futures import ProcessPoolExecutor
+from contextlib import suppress
 from functools import partial
 from itertools import islice
 from multiprocessing import get_context
@@ -12,9 +13,9 @@ from statistics import median
 
 import psutil
 from harness import best_of, run_peer, show, timed
-from workloads import HARDEST_EIGHT, KORF_12, WORKLOADS
+from workloads import HARDEST_EIGHT, WORKLOADS
 
-from nsearch import layers, prepare, scrambles, solve
+from nsearch import LimitReached, layers, prepare, scrambles, solve
 from nsearch.puzzles.tiles import read_boards
 
 WARMING_ROUNDS = 50
@@ -36,9 +37,11 @@ def peak_memory():
 
 def a_star(board):
     search = partial(solve, goal="blank-first", algorithm="a*", heuristic="manhattan")
-    assert search(KORF_12).stats.compiled
+    with suppress(LimitReached):
+        search(board, max_nodes=100)  # Loads the code.
     before = psutil.Process().memory_info().rss
     stats = search(board).stats
+    assert stats.compiled
     return stats, peak_memory() - before
 
 

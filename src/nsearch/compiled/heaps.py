@@ -8,6 +8,7 @@ from numpy.typing import DTypeLike
 from nsearch.bits import prefetch
 from nsearch.compiled.columns import Column, tuple_of
 from nsearch.compiled.containers import LINK, Vector
+from nsearch.engine.trails import ROOT
 from nsearch.protocols import Node
 
 NONE = 0  # Places in a pool count from 1.
@@ -17,29 +18,29 @@ KEY = tuple_of("f8", "f8", "i8", "i8")
 
 @define
 class Pool:
-    """Nodes, each with a link to another. The places given back are linked too, for reuse."""
+    """Items, each with a link to another. The places given back are linked too, for reuse."""
 
     entries: Vector
     vacant: int = NONE
 
     @classmethod
-    def of(cls, node: DTypeLike) -> "Pool":
-        return cls(Vector.of(tuple_of(node, LINK)))
+    def of(cls, item: DTypeLike) -> "Pool":
+        return cls(Vector.of(tuple_of(item, LINK)))
 
-    def put(self, node: Node, link: int) -> int:
+    def put(self, item: Any, link: int) -> int:
         place = self.vacant
         if place == NONE:
-            self.entries.append((node, link))
+            self.entries.append((item, link))
             return len(self.entries)
         _, self.vacant = self.entries[place - 1]
-        self.entries[place - 1] = (node, link)
+        self.entries[place - 1] = (item, link)
         return place
 
     def take(self, place: int) -> Any:
-        node, link = self.entries[place - 1]
-        self.entries[place - 1] = (node, self.vacant)
+        item, link = self.entries[place - 1]
+        self.entries[place - 1] = (item, self.vacant)
         self.vacant = place
-        return node, link
+        return item, link
 
     def clear(self) -> None:
         self.entries.clear()
@@ -127,7 +128,10 @@ class PackedHeap:
 
 @define
 class PackedBuckets:
-    """A linked stack for each priority and depth, both whole and below `COST_LIMIT`."""
+    """A linked stack for each priority and depth, both whole and below `COST_LIMIT`.
+
+    It keeps only states, so it is for searches whose nodes have no links.
+    """
 
     pool: Pool
     tops: Column = Factory(lambda: Column.zeros(COST_LIMIT * COST_LIMIT, LINK))
@@ -138,9 +142,9 @@ class PackedBuckets:
         self.pool.entries.reserve(extra)
 
     def push(self, priority: float, node: Node) -> None:
-        _, g, _ = node
+        state, g, _ = node
         bucket = int(priority) * COST_LIMIT + COST_LIMIT - 1 - int(g)
-        self.tops[bucket] = self.pool.put(node, self.tops[bucket])
+        self.tops[bucket] = self.pool.put(state, self.tops[bucket])
         self.lowest = min(self.lowest, bucket)
         self.size += 1
 
@@ -149,16 +153,16 @@ class PackedBuckets:
             return None
         while self.tops[self.lowest] == NONE:
             self.lowest += 1
-        node, self.tops[self.lowest] = self.pool.take(self.tops[self.lowest])
+        state, self.tops[self.lowest] = self.pool.take(self.tops[self.lowest])
         self.size -= 1
-        return node  # type: ignore[no-any-return]
+        return state, COST_LIMIT - 1 - self.lowest % COST_LIMIT, ROOT
 
     def upcoming(self, otherwise: Any) -> Any:
         """Return the next state in the current bucket, and start fetching the one after it."""
         place = self.tops[self.lowest]
         if place == NONE:
             return otherwise
-        (state, _, _), link = self.pool.entries[place - 1]
+        state, link = self.pool.entries[place - 1]
         prefetch(self.pool.entries.items, max(link, 1) - 1)
         return state
 

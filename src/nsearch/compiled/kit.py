@@ -98,8 +98,9 @@ class PackedKit(Kit):
         return self.packing.unpack(packed)
 
     def heap(self) -> Any:
-        queue = PackedBuckets if self.small_costs else PackedHeap
-        return self._grown(queue(Pool.of(self.node_type)))
+        if self.small_costs and can_retrace(self.problem, self.plan):
+            return self._grown(PackedBuckets(Pool.of(self.packing.state_type)))
+        return self._grown(PackedHeap(Pool.of(self.node_type)))
 
     def buckets(self) -> Any:
         return self.heap()
@@ -148,7 +149,7 @@ class PackedKit(Kit):
         children = budget * max(4, self.meter.generated // max(1, self.meter.expanded))
         # Room that a search never fills still costs time and memory to clear.
         generated = self.meter.generated
-        room = min(children, 4096 + max(min(generated, 1 << 16) // 2, generated // 8), MOST_ROOM)
+        room = min(children, 4096 + max(min(generated, 1 << 16) // 2, generated // 64), MOST_ROOM)
         room = max(room, len(self.problem.starts))
         # A beam may move all that is waiting into its next layer at once.
         backlog = len(parts[1]) if self.plan.frontier == "beam" else 0

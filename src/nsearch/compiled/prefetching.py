@@ -29,6 +29,20 @@ class Prefetching:
 
 
 @frozen
+class Scouting(Prefetching):
+    """Warns a step earlier, of the children of each child that A* is about to expand."""
+
+    scout: Prefetching
+
+    def successors(self, state: Any) -> Any:
+        h, children = self.space.estimate(state), self.space.successors(state)
+        for _, child, _ in children:
+            if self.space.estimate(child) < h:
+                self.scout.successors(child)
+        return children
+
+
+@frozen
 class Foresight:
     """A frontier that has the same done for a node that will be expanded soon."""
 
@@ -59,4 +73,6 @@ def with_prefetching(parts: tuple[Any, ...]) -> tuple[Any, ...]:
     warning = Prefetching(space, visited)
     if isinstance(frontier, PackedBuckets):
         frontier = Foresight(frontier, warning)
+        if scout := hasattr(space, "scout") and space.scout():
+            warning = Scouting(space, visited, Prefetching(scout, visited))
     return warning, frontier, visited, *others

@@ -40,12 +40,8 @@ class ProbedTable:
         return cls(Column.zeros(0, slot), Column.zeros(0, slot))
 
     def reserve(self, extra: int) -> bool:
-        needed, capacity = self.size + extra, len(self.slots)
-        # Costs of one byte mark a search whose limit is memory; the others prefer speed.
-        is_frugal = self.slots.array.dtype[COST].itemsize == 1
-        fullest, growth = (0.8, 1.75) if is_frugal else (0.6, 3.3)
-        if self.unmoved == 0 and needed >= capacity * (0.5 if capacity < SMALL else fullest):
-            capacity = max(min(12 * needed, SMALL), int(growth * needed))
+        capacity = self.capacity_for(self.size + extra)
+        if self.unmoved == 0 and capacity > len(self.slots):
             if capacity > MOST_ITEMS:
                 raise MemoryError
             self.old, self.slots = self.slots, Column.zeros(capacity, self.slots.array.dtype)
@@ -53,6 +49,14 @@ class ProbedTable:
         if len(self.old) > self.unmoved:
             self.old.resize(self.unmoved)
         return self.unmoved > 0
+
+    def capacity_for(self, needed: int) -> int:
+        """Costs of one byte mark a search whose limit is memory; the others prefer speed."""
+        capacity, is_frugal = len(self.slots), self.slots.array.dtype[COST].itemsize == 1
+        fullest, growth = (0.8, 1.8) if is_frugal else (0.6, 3.3)
+        if needed < capacity * (0.5 if capacity < SMALL else fullest):
+            return capacity
+        return max(min(12 * needed, SMALL), int(growth * needed))
 
     def settle(self, budget: int) -> None:
         for _ in range(min(budget, self.unmoved)):

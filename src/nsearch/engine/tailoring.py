@@ -9,8 +9,8 @@ from typing import Any
 from attrs import fields
 
 from nsearch.engine.best_first import Rules, best_first
-from nsearch.marks import Flag
 from nsearch.inlining import specialized
+from nsearch.marks import Flag
 from nsearch.protocols import Node
 
 PARTS = ("space", "frontier", "visited", "trail", "order", "watcher")

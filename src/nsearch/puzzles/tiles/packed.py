@@ -4,18 +4,19 @@ Each cell is a field of a word, the first cell in the lowest bits, and no field 
 A board of up to 16 cells is one word; a larger one is a tuple of words.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import lru_cache
 from math import inf
 from typing import Any
 
 import numpy as np
-from attrs import define, frozen
+from attrs import define, evolve, frozen
 
 from nsearch.bits import lowest_bit
 from nsearch.compiled.columns import Column, tuple_of
 from nsearch.compiled.kit import PackedKit
 from nsearch.compiled.tuples import replaced
+from nsearch.puzzles.tiles.estimators import TileCosts
 from nsearch.puzzles.tiles.geometry import BLANK, MOVES, Shape, neighbours
 from nsearch.puzzles.tiles.position import Position
 from nsearch.visited.cantor import with_digit
@@ -75,8 +76,41 @@ class Nibbles:
 
 @frozen
 class NoEstimate:
-    def estimate(self, tiles: Sequence[int]) -> int:
+    def estimate(self, board: Any) -> int:
         return 0
+
+
+@frozen
+class Spreading:
+    """Gives a packed board to an estimator as a sequence of tiles."""
+
+    estimator: Any
+    fields: Any
+    tiles: Column
+
+    def estimate(self, board: Any) -> Any:
+        self.fields.spread(board, self.tiles)
+        return self.estimator.estimate(self.tiles)
+
+
+@frozen
+class ByteCosts:
+    """`TileCosts` for a board of one word, looked up two cells at a time."""
+
+    costs: Column  # At the byte's place * 256 + its value.
+
+    @classmethod
+    def of(cls, estimator: TileCosts, cells: int) -> "ByteCosts":
+        given = np.asarray(estimator.costs.array).reshape(cells, cells)  # type: ignore[attr-defined]
+        costs = np.zeros((16, 16), given.dtype)
+        costs[:cells, :cells] = given
+        return cls(Column((costs[1::2, :, None] + costs[::2, None, :]).ravel()))
+
+    def estimate(self, board: int) -> Any:
+        total = 0
+        for place in range(8):
+            total += self.costs[256 * place + (board >> 8 * place & 255)]
+        return total
 
 
 @frozen
@@ -88,7 +122,6 @@ class PackedBoards:
     endless: bool
     estimator: Any
     exits: Column  # For each cell: how many neighbours it has, then those neighbours.
-    tiles: Column
     children: Column
 
     def successors(self, board: Any) -> Any:
@@ -105,8 +138,13 @@ class PackedBoards:
         return board == self.goal and not self.endless
 
     def estimate(self, board: Any) -> float:
-        self.fields.spread(board, self.tiles)
-        return self.estimator.estimate(self.tiles)  # type: ignore[no-any-return]
+        return self.estimator.estimate(board)  # type: ignore[no-any-return]
+
+    def scout(self) -> "PackedBoards | None":
+        """Return a second space to look ahead with, if estimates are cheap enough to repeat."""
+        if not isinstance(self.estimator, ByteCosts):
+            return None
+        return evolve(self, children=Column(self.children.array.copy()))
 
 
 @frozen
@@ -173,9 +211,8 @@ class BoardPacking:
             self._fields(),
             self.pack(self.goal),
             endless,
-            self.estimator or NoEstimate(),
+            self._estimator(),
             _exits(self.goal.shape),
-            self._scratch(),
             Column.zeros(len(MOVES), tuple_of("i8", self.state_type, "i8")),
         )
 
@@ -191,8 +228,13 @@ class BoardPacking:
         words, places = np.divmod(np.arange(len(self.goal.tiles)), 64 // self.width)
         return Fields(self.width, Column(words), Column(places * self.width))
 
-    def _scratch(self) -> Column:
-        return Column.zeros(len(self.goal.tiles), "i8")
+    def _estimator(self) -> Any:
+        cells = len(self.goal.tiles)
+        if self.estimator is None:
+            return NoEstimate()
+        if self.words == 1 and isinstance(self.estimator, TileCosts):
+            return ByteCosts.of(self.estimator, cells)
+        return Spreading(self.estimator, self._fields(), Column.zeros(cells, "i8"))
 
 
 @lru_cache
