@@ -29,5 +29,10 @@ def multipliers(count: int) -> list[int]:
     return [pow(0xD1342543DE82EF95, place + 1, 1 << 64) for place in range(count)]
 
 
+def is_less(first: tuple[float, ...], second: tuple[float, ...]) -> bool:
+    """Compare tuples of numbers that are 0 or more. Compiled, it is one long subtraction."""
+    return first < second
+
+
 def prefetch(column: Any, index: int) -> None:
     """Start fetching an item from memory, so that reading it later does not wait."""

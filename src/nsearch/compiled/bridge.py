@@ -13,9 +13,10 @@ from typing import Any
 
 from attrs import define, frozen
 
+from nsearch.bits import fingerprint
 from nsearch.compiled import adapters
 from nsearch.compiled.adapters import Called, TooCostly, TooManyChildren, TooNarrow, call
-from nsearch.compiled.columns import Column
+from nsearch.compiled.columns import Column, tuple_of
 from nsearch.compiled.kit import PackedKit
 from nsearch.compiled.layouts import Layout, is_same_kind, kind_of
 from nsearch.compiled.sources import Refuse, Source
@@ -27,22 +28,38 @@ NOWHERE = 0  # The address of a function that was not given.
 NO_ESTIMATOR = Called(NOWHERE)
 SAMPLE_SIZE = 500
 FIRST_BRANCHING = 64
+REMEMBERED_CHILDREN = 1 << 13
 MOST_BRANCHING = 1 << 22
 
 
 @frozen
 class Adapted:
-    """The `Space` of packed states, whose functions are adapters."""
+    """The `Space` of packed states, whose functions are adapters.
+
+    It remembers the children of recent states, so that looking ahead does not cost a second call.
+    """
 
     expander: int
     tester: int
     estimator: Any
     goal: Any
     endless: bool
+    branching: int
+    parents: Column  # For each row: the state whose children it holds, and how many.
     children: Column
 
     def successors(self, state: Any) -> Any:
-        return self.children[: call(self.expander, 0, (state, self.children))]
+        row = fingerprint(state) * len(self.parents) >> 32
+        children = self.children[row * self.branching : (row + 1) * self.branching]
+        parent, count = self.parents[row]
+        if count == 0 or parent != state:
+            self.parents[row] = (state, 0)  # The call may raise with the row half written.
+            count = call(self.expander, 0, (state, children))
+            self.parents[row] = (state, count)
+        return children[:count]
+
+    def scout(self) -> "Scout":
+        return Scout(self)
 
     def is_goal(self, state: Any) -> bool:
         if self.tester != NOWHERE:
@@ -51,6 +68,19 @@ class Adapted:
 
     def estimate(self, state: Any) -> float:
         return self.estimator.estimate(state)  # type: ignore[no-any-return]
+
+
+@frozen
+class Scout:
+    """Looks ahead at states that the search may never expand, so their errors must wait."""
+
+    space: Adapted
+
+    def successors(self, state: Any) -> Any:
+        try:
+            return self.space.successors(state)
+        except Exception:
+            return self.space.children[:0]
 
 
 @define
@@ -120,13 +150,16 @@ class SourcePacking:
         return self.source.decode(self.layout.unpack(packed))
 
     def space(self, *, backward: bool, endless: bool) -> Adapted:
+        rows = max(1, REMEMBERED_CHILDREN // self.branching)
         return Adapted(
             self.expanders[backward],
             NOWHERE if endless else self.tester,
             self.estimator,
             self.goal,
             endless,
-            Column.zeros(self.branching, adapters.child_type(self.layout)),
+            self.branching,
+            Column.zeros(rows, tuple_of(self.state_type, "i8")),
+            Column.zeros(rows * self.branching, adapters.child_type(self.layout)),
         )
 
     def compile(self, kit: PackedKit, parts: tuple[Any, ...]) -> Callable[..., Any]:

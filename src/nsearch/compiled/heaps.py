@@ -5,7 +5,7 @@ from typing import Any
 from attrs import Factory, define
 from numpy.typing import DTypeLike
 
-from nsearch.bits import prefetch
+from nsearch.bits import is_less, prefetch
 from nsearch.compiled.columns import Column, tuple_of
 from nsearch.compiled.containers import LINK, Vector
 from nsearch.engine.trails import ROOT
@@ -49,7 +49,7 @@ class Pool:
 
 @define
 class PackedHeap:
-    """A binary heap of `(priority, -g, -age, place in the pool)`.
+    """A binary heap of `(priority, g, age, place in the pool)`.
 
     A key that precedes all others, as a child often does, waits on the `front` stack instead.
     """
@@ -67,7 +67,7 @@ class PackedHeap:
     def push(self, priority: float, node: Node) -> None:
         self.age += 1
         _, g, _ = node
-        key = (float(priority), -float(g), -self.age, self.pool.put(node, NONE))
+        key = (float(priority), float(g), self.age, self.pool.put(node, NONE))
         if self.leads(key):
             self.front.append(key)
         else:
@@ -96,6 +96,14 @@ class PackedHeap:
         self.sift_up(hole, last)
         return self.take(first)
 
+    def upcoming(self, otherwise: Any) -> Any:
+        """Return the state that is next, unless a child goes ahead of it."""
+        if self.front or len(self.keys) == 0:
+            return otherwise
+        _, _, _, place = self.keys[0]
+        (state, _, _), _ = self.pool.entries[place - 1]
+        return state
+
     def take(self, key: Any) -> Node:
         _, _, _, place = key
         node, _ = self.pool.take(place)
@@ -108,14 +116,11 @@ class PackedHeap:
             hole = (hole - 1) >> 1
         keys[hole] = key
 
-    def precedes(self, a: Any, b: Any) -> Any:
-        """`a < b`, without branches that the processor could not predict."""
-        priority, minus_g, minus_age, _ = a
-        other_priority, other_minus_g, other_minus_age, _ = b
-        wins_tie = (minus_g < other_minus_g) | (minus_g == other_minus_g) & (
-            minus_age < other_minus_age
-        )
-        return (priority < other_priority) | (priority == other_priority) & wins_tie
+    def precedes(self, a: Any, b: Any) -> bool:
+        """Lower priority comes first, then the higher g, then the newer."""
+        priority, g, age, _ = a
+        other_priority, other_g, other_age, _ = b
+        return is_less((priority, other_g, other_age), (other_priority, g, age))
 
     def clear(self) -> None:
         self.keys.clear()

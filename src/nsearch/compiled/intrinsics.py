@@ -51,6 +51,25 @@ def _fingerprint(builder: Any, *words: Any) -> Any:
     return builder.lshr(builder.mul(total, WORD(bits.GOLDEN)), WORD(32))
 
 
+type_callable(bits.is_less)(lambda context: lambda first, second: types.boolean)
+
+
+@lower_builtin(bits.is_less, types.BaseTuple, types.BaseTuple)
+def _is_less(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    """The bits of floats that are not negative are in the same order as their values."""
+    count = len(signature.args[0])
+    long = ir.IntType(WORD.width * count)
+
+    def joined(numbers: Any) -> Any:
+        whole = long(0)
+        for number in cgutils.unpack_tuple(builder, numbers, count):
+            word = builder.zext(builder.bitcast(number, WORD), long)
+            whole = builder.or_(builder.shl(whole, long(WORD.width)), word)
+        return whole
+
+    return builder.icmp_unsigned("<", *map(joined, args))
+
+
 type_callable(bits.prefetch)(lambda context: lambda column, index: types.none)
 
 

@@ -34,7 +34,11 @@ from nsearch import marks
 from nsearch.compiled.columns import Column, Records
 from nsearch.compiled.spans import BYTE, WORD, SpanType, short_name
 
-INLINED = {"strict": False, "jit_options": {"forceinline": True, "error_model": "numpy"}}
+# Without the wrapper that C would call a method through, it compiles in three quarters of the time.
+INLINED = {
+    "strict": False,
+    "jit_options": {"forceinline": True, "error_model": "numpy", "no_cfunc_wrapper": True},
+}
 OPERATORS: dict[str, Callable[..., Any]] = {
     "__len__": len,
     "__bool__": bool,

@@ -4,7 +4,6 @@ from typing import Any
 
 from attrs import frozen
 
-from nsearch.compiled.heaps import PackedBuckets
 from nsearch.compiled.tables import PackedChain, ProbedTable
 
 
@@ -32,13 +31,13 @@ class Prefetching:
 class Scouting(Prefetching):
     """Warns a step earlier, of the children of each child that A* is about to expand."""
 
-    scout: Prefetching
+    twin: Prefetching
 
     def successors(self, state: Any) -> Any:
         h, children = self.space.estimate(state), self.space.successors(state)
         for _, child, _ in children:
             if self.space.estimate(child) < h:
-                self.scout.successors(child)
+                self.twin.successors(child)
         return children
 
 
@@ -56,23 +55,27 @@ class Foresight:
         node = self.frontier.pop()
         if node is not None:
             state, _, _ = node
-            self.foresee(state)
+            upcoming = self.frontier.upcoming(state)
+            self.space.table.expect(upcoming)
+            self.space.successors(upcoming)
         return node
-
-    def foresee(self, popped: Any) -> None:
-        state = self.frontier.upcoming(popped)
-        self.space.table.expect(state)
-        self.space.successors(state)
 
 
 def with_prefetching(parts: tuple[Any, ...]) -> tuple[Any, ...]:
-    """Wrap the loop's parts. Foresight lists successors twice, which only boards repay."""
+    """Wrap the loop's parts. Looking ahead lists successors twice, so a space must ask for it.
+
+    It may have a `scout()` whose successors are cheap and never raise, and a `twin()` if its
+    estimates are cheap as well.
+    """
     space, frontier, visited, *others = parts
     if not isinstance(visited, ProbedTable | PackedChain):
         return parts
-    warning = Prefetching(space, visited)
-    if isinstance(frontier, PackedBuckets):
-        frontier = Foresight(frontier, warning)
-        if scout := hasattr(space, "scout") and space.scout():
-            warning = Scouting(space, visited, Prefetching(scout, visited))
-    return warning, frontier, visited, *others
+    if (
+        isinstance(visited, ProbedTable)
+        and hasattr(frontier, "upcoming")
+        and hasattr(space, "scout")
+    ):
+        frontier = Foresight(frontier, Prefetching(space.scout(), visited))
+        if twin := hasattr(space, "twin") and space.twin():
+            return Scouting(space, visited, Prefetching(twin, visited)), frontier, visited, *others
+    return Prefetching(space, visited), frontier, visited, *others

@@ -14,7 +14,7 @@ from nsearch.edits import flipped, replaced, swapped
 
 __all__ = ["flipped", "replaced", "swapped"]
 
-_INLINED = {"strict": False, "jit_options": {"forceinline": True}}
+_INLINED = {"strict": False, "jit_options": {"forceinline": True, "no_cfunc_wrapper": True}}
 
 
 @overload(replaced, **_INLINED)
@@ -58,7 +58,7 @@ def _holds_numbers(items: Any) -> bool:
     )
 
 
-@register_jitable(forceinline=True)
+@register_jitable(forceinline=True, no_cfunc_wrapper=True)
 def _checked(index: int, length: int) -> int:
     if not -length <= index < length:
         raise IndexError("tuple index out of range")

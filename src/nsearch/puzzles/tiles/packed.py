@@ -140,8 +140,11 @@ class PackedBoards:
     def estimate(self, board: Any) -> float:
         return self.estimator.estimate(board)  # type: ignore[no-any-return]
 
-    def scout(self) -> "PackedBoards | None":
-        """Return a second space to look ahead with, if estimates are cheap enough to repeat."""
+    def scout(self) -> "PackedBoards":
+        return self
+
+    def twin(self) -> "PackedBoards | None":
+        """Return a space with its own children, if estimates are cheap enough to repeat."""
         if not isinstance(self.estimator, ByteCosts):
             return None
         return evolve(self, children=Column(self.children.array.copy()))
