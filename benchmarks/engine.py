@@ -2,13 +2,20 @@
 
 import argparse
 import tracemalloc
+from functools import partial
 from statistics import geometric_mean
+from types import NoneType
+from unittest.mock import patch
 
 from harness import best_of, show
 from py_search.base import Node, Problem
 from py_search.informed import best_first_search, iterative_deepening_best_first_search
 from py_search.uninformed import breadth_first_search
 from workloads import WORKLOADS
+
+from nsearch.engine import kit
+from nsearch.engine.best_first import best_first
+from nsearch.inlining import specialized
 
 PY_SEARCH = {
     "bfs": breadth_first_search,
@@ -43,9 +50,22 @@ def peak_bytes(work):
     return peak
 
 
+def report_unused_observer(rounds):
+    """A tailored loop has no trace of an observer. This times the plain one."""
+    work = WORKLOADS["8-puzzle, BFS"]()
+
+    def with_loop(loop):
+        with patch.object(kit, "loop_for", lambda parts, budget: loop):
+            work.by_nsearch()
+
+    stripped = specialized(best_first, {"watcher": NoneType}, {})
+    times = best_of(rounds, partial(with_loop, best_first), partial(with_loop, stripped))
+    print(f"unused observer / the loop without its lines: {times[0][0] / times[1][0]:.2f}")
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--rounds", type=int, default=7)
+    parser.add_argument("--rounds", type=int, default=15)
     rounds = parser.parse_args().rounds
     rows, gains = [], []
     for name, make in WORKLOADS.items():
@@ -61,6 +81,7 @@ def main():
         rows.append([name, f"{hand:.3f}", f"{ours / hand:.2f}", memory, f"{gains[-1]:.2f}"])
     show(["", "hand loop, s", "time / hand", "bytes / hand", "py-search / nsearch"], *rows)
     print(f"py-search / nsearch, geometric mean: {geometric_mean(gains):.2f}")
+    report_unused_observer(rounds)
 
 
 if __name__ == "__main__":

@@ -1,7 +1,8 @@
 """Times every public feature, small and large, to find slow corners.
 
 Within a group the cases do comparable work, so each is shown as a multiple of the group's median
-time for one unit. Anything above 3 is marked. Each case runs untimed first.
+time for one unit. Anything above 3 is marked. Each case runs untimed first, and a short one
+keeps the fastest of three rounds.
 """
 
 import argparse
@@ -15,9 +16,19 @@ from itertools import islice, product
 from pathlib import Path
 from statistics import median
 
-from harness import show, timed
+from harness import best_of, show, timed
 
-from nsearch import Board, LimitReached, all_solutions, compare, layers, scramble, solve, solve_many
+from nsearch import (
+    Board,
+    LimitReached,
+    all_solutions,
+    compare,
+    layers,
+    scramble,
+    scrambles,
+    solve,
+    solve_many,
+)
 from nsearch.drawing import SearchTree
 from nsearch.engine.plan import ALGORITHMS
 from nsearch.puzzles.tiles import read_boards, verify, write_moves
@@ -26,8 +37,15 @@ from nsearch.testing import check_heuristic, exact_distances
 
 SIZES = 10_000, 100_000
 NAMED = [name for name in ALGORITHMS if name != "best-first"]
-SHAPES = (3, 3), (2, 6), (3, 4), (2, 8), (5, 3), (4, 4), (3, 6), (10, 2), (4, 5), (5, 5)
+SHAPES = (2, 8), (5, 3), (4, 4), (3, 6), (10, 2), (4, 5), (5, 5)
 ROUGH = "weighted-a*", "greedy", "local-best-first"
+EASY = (3, SIZES[0]), (3, SIZES[1]), (4, SIZES[0]), (5, SIZES[0]), (10, SIZES[0])  # Side, count.
+SCRIPT = """
+import pathlib, sys, nsearch
+for solution in nsearch.solve_many(nsearch.puzzles.tiles.read_boards(pathlib.Path(sys.argv[1]))):
+    print(solution.cost)
+"""
+HARD_FIFTEEN = "1 5 9 13/2 6 10 14/3 7 11 15/4 8 12 0"
 SUSPECT = 3
 WARMING_SECONDS = 0.4  # Long enough for a stream of small searches to earn compiled code.
 
@@ -52,7 +70,7 @@ def generated(boards, goal, enough, *arguments, **options):
 
 
 def tuned_search(rng):
-    for shape, name in product(SHAPES[1:], ("blank-last", "spiral")):
+    for shape, name in product(SHAPES, ("blank-last", "spiral")):
         goal = Board.goal(name, shape)
         boards = [scramble(goal=goal, seed=rng.random()) for _ in range(50)]
         for heuristic in HEURISTICS if shape == (4, 4) else [None]:
@@ -71,9 +89,17 @@ def compiled_engine(rng):
         small = [scramble((2, 5), seed=rng.random()) for _ in range(50)]
         case = partial(generated, small, None, 500_000, algorithm, visited=visited)
         yield f"2x5 {algorithm}, {visited}", case
-    for shape in (5, 5), (10, 10):
-        large = [scramble(shape, seed=rng.random())]
-        yield f"{shape[0]}x{shape[1]} a*", partial(generated, large, None, 500_000, "a*")
+
+
+def large_boards(rng):
+    """A state grows with its board, so the unit is one cell of one node."""
+
+    def cells(board):
+        return generated([board], None, 300_000, "a*") * len(board.tiles)
+
+    yield "4x4 a*", partial(cells, Board(HARD_FIFTEEN))
+    for side in 5, 6, 10, 20:
+        yield f"{side}x{side} a*", partial(cells, scramble((side, side), seed=rng.random()))
 
 
 def rough_solutions(rng):
@@ -110,23 +136,36 @@ def long_paths(rng):
         yield f"{length:,} layers", lambda d=deep, n=length: len(list(islice(d(), n)))
 
 
-def easy_boards(rng, folder):
-    def command(path, count):
-        arguments = [sys.executable, "-m", "nsearch", "solve", "--json", path]
-        assert (
-            subprocess.run(arguments, capture_output=True, check=True).stdout.count(b"\n") == count
-        )
-        return count
+def near_goal(side, count, rng):
+    goal = Board.goal("blank-last", (side, side))
+    return [wander(goal, 8, rng) for _ in range(count)]
 
-    for side, count in (3, SIZES[0]), (3, SIZES[1]), (4, SIZES[0]), (5, SIZES[0]), (10, 1000):
-        goal = Board.goal("blank-last", (side, side))
-        boards = [wander(goal, 8, rng) for _ in range(count)]
-        label, path = f"{count:,} {side}x{side}", folder / f"{side}-{count}.txt"
-        path.write_text("".join(" ".join(map(str, board.tiles)) + "\n" for board in boards))
+
+def easy_boards(rng):
+    """These take a few hundred nodes at most, so their time is that of the call."""
+    sets = {f"{count:,} {side}x{side}": near_goal(side, count, rng) for side, count in EASY}
+    for shape in (3, 3), (2, 6), (3, 4):
+        sets[f"1,000 random {shape}"] = list(islice(scrambles(shape, seed=rng.random()), 1000))
+    for label, boards in sets.items():
         yield f"{label}, solve", lambda boards=boards: len([solve(board) for board in boards])
         yield f"{label}, solve_many", lambda boards=boards: len(list(solve_many(boards)))
         yield f"{label}, compare", lambda b=boards: len(compare(b, None, "ida*")["ida*"].results)
-        yield f"{label}, command", partial(command, path, count)
+
+
+def whole_processes(rng, folder):
+    """The command, beside a script that solves the same file. Both start Python and load numba."""
+
+    def run(count, *arguments):
+        printed = subprocess.run([sys.executable, *arguments], capture_output=True, check=True)
+        assert printed.stdout.count(b"\n") == count
+        return count
+
+    for side, count in EASY:
+        label, path = f"{count:,} {side}x{side}", folder / f"{side}-{count}.txt"
+        boards = near_goal(side, count, rng)
+        path.write_text("".join(" ".join(map(str, board.tiles)) + "\n" for board in boards))
+        yield f"{label}, command", partial(run, count, "-m", "nsearch", "solve", "--json", path)
+        yield f"{label}, script", partial(run, count, "-c", SCRIPT, path)
 
 
 def text_and_pictures(rng, folder):
@@ -179,7 +218,7 @@ def report(title, unit, cases):
         warming = 0
         while warming < WARMING_SECONDS:
             warming += timed(case)[0]
-        seconds, units = timed(case)
+        [(seconds, units)] = best_of(3 if warming < 1 else 1, case)
         rows.append((label, seconds, seconds / units))
     usual = median(each for _, _, each in rows)
 
@@ -206,9 +245,11 @@ def main():
         groups = {
             "tuned": ("node", tuned_search(rng)),
             "compiled": ("node", compiled_engine(rng)),
+            "large": ("cell", large_boards(rng)),
             "rough": ("move", rough_solutions(rng)),
             "paths": ("step", long_paths(rng)),
-            "easy": ("board", easy_boards(rng, Path(folder))),
+            "easy": ("board", easy_boards(rng)),
+            "processes": ("board", whole_processes(rng, Path(folder))),
             "text": ("item", text_and_pictures(rng, Path(folder))),
             "watched": ("node", watched(rng)),
             "checks": ("state", checks(rng)),

@@ -13,6 +13,7 @@ from nsearch.engine.request import Request
 from nsearch.engine.search import Search
 from nsearch.engine.strategies import exhausted, start_search
 from nsearch.engine.widening import widen_numbers
+from nsearch.memory import YoungCollectionsOnly
 from nsearch.options import Options, checked, refuse_except
 from nsearch.posing import pose
 from nsearch.protocols import Successors
@@ -42,7 +43,7 @@ def all_solutions(
     starts = request.problem.starts
     if all(request.problem.is_goal(state) for state in starts):
         return (request.solution([state], [], [], 1, None) for state in starts)
-    with request.meter:
+    with request.meter, YoungCollectionsOnly():
         kit = Kit(request.problem, request.heuristic(), request.meter)
         widen_numbers(kit)  # Always, since a sum that wrapped round could pass for a tie.
         search, _ = start_search(kit, request.plan, None)

@@ -5,7 +5,7 @@ from contextlib import suppress
 from itertools import islice
 from typing import Any
 
-from attrs import evolve, frozen
+from attrs import define, evolve
 from typing_extensions import Unpack
 
 from nsearch.engine.assembly import assemble
@@ -13,14 +13,16 @@ from nsearch.engine.kit import Kit, never
 from nsearch.engine.plan import Plan
 from nsearch.engine.request import Request, patience, worth_interpreting
 from nsearch.marks import StartOver
+from nsearch.memory import YoungCollectionsOnly
 from nsearch.options import Options, checked, refuse_except
 from nsearch.posing import fast_path, pose
 from nsearch.protocols import Successors
 
 MOST_RANKS = 1 << 30  # Up to here, `layers` prefers a bit array to a table.
+NARROW = 32  # A narrower layer takes little more time than setting the garbage collector.
 
 
-@frozen
+@define
 class Layer(Collection[Any]):
     """The states that are `depth` moves from the start, and no fewer."""
 
@@ -86,8 +88,12 @@ def _tiered_layers(request: Request) -> Iterator[Layer]:
 def _layers(kit: Kit, plan: Plan) -> Iterator[Layer]:
     search = assemble(kit, plan, endless=True, routes=False)
     search.begin()
-    depth = 0
+    depth, unpack = 0, kit.unpack
     while width := len(search.frontier):
-        yield Layer(depth, kit.snapshot(search.frontier), kit.unpack)
-        search.run(width)
+        yield Layer(depth, kit.snapshot(search.frontier), unpack)
+        if width < NARROW:
+            search.run(width)
+        else:
+            with YoungCollectionsOnly():
+                search.run(width)
         depth += 1

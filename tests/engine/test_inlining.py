@@ -1,5 +1,6 @@
 """A rewritten function must do just what its source says, with fewer calls."""
 
+import dis
 import sys
 import traceback
 from types import NoneType
@@ -8,6 +9,7 @@ import pytest
 
 from nsearch import solve
 from nsearch.engine import tailoring
+from nsearch.engine.best_first import best_first
 from nsearch.inlining import inlinable, specialized
 
 STEP = 10
@@ -101,3 +103,9 @@ def test_a_tailored_search_calls_no_part_for_each_node(algorithm, monkeypatch):
     assert not called_by(search) & each_node
     monkeypatch.setattr(tailoring, "PAYING_EXPANSIONS", float("inf"))
     assert called_by(search) & each_node
+
+
+@pytest.mark.parametrize(("watcher", "is_there"), [(NoneType, False), (object, True)])
+def test_an_unused_observer_leaves_no_instruction(watcher, is_there):
+    loop = specialized(best_first, {"watcher": watcher}, {})
+    assert any("watcher" in step.argrepr for step in dis.get_instructions(loop)) == is_there

@@ -70,9 +70,13 @@ def test_eight_puzzles(assert_tiers_agree, problem, algorithm, options):
         assert_tiers_agree(walk(goal, 12, seed), goal, algorithm, max_nodes=3000, **options)
 
 
-@pytest.mark.parametrize(("size", "length", "algorithm"), [(5, 26, "a*"), (10, 24, "ida*")])
-def test_boards_of_several_words(assert_tiers_agree, size, length, algorithm):
-    assert_tiers_agree(near_goal(size, length), None, algorithm, max_nodes=5000)
+@pytest.mark.parametrize(
+    ("size", "length", "algorithm", "heuristic"),
+    [(5, 26, "a*", "manhattan"), (14, 24, "ida*", "linear-conflict")],
+)
+def test_boards_of_several_words(assert_tiers_agree, size, length, algorithm, heuristic):
+    start = near_goal(size, length)
+    assert_tiers_agree(start, None, algorithm, heuristic=heuristic, max_nodes=5000)
 
 
 def test_a_beam_wider_than_a_slice(assert_tiers_agree, monkeypatch):

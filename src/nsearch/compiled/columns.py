@@ -2,11 +2,13 @@
 
 from collections.abc import Iterator
 from functools import cache
-from typing import Any
+from typing import Any, TypeAlias
 
 import attrs
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
+
+Item: TypeAlias = str | np.dtype[Any]
 
 
 class Column:
@@ -74,7 +76,7 @@ def point(reference: Any, array: NDArray[Any]) -> None:
 
 
 @cache
-def tuple_of(*items: DTypeLike) -> np.dtype[Any]:
+def tuple_of(*items: Item) -> np.dtype[Any]:
     """Return the type of a tuple, stored without padding."""
     return np.dtype([("", item) for item in items])
 

@@ -13,7 +13,7 @@ from numpy.typing import DTypeLike, NDArray
 
 from nsearch.compiled.columns import Column
 
-LINK = np.uint32
+LINK = "u4"
 MOST_ITEMS = (1 << 31) - 1
 
 

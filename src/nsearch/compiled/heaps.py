@@ -3,16 +3,16 @@
 from typing import Any
 
 from attrs import Factory, define
-from numpy.typing import DTypeLike
 
 from nsearch.bits import is_less, prefetch
-from nsearch.compiled.columns import Column, tuple_of
+from nsearch.compiled.columns import Column, Item, tuple_of
 from nsearch.compiled.containers import LINK, Vector
 from nsearch.engine.trails import ROOT
 from nsearch.protocols import Node
 
 NONE = 0  # Places in a pool count from 1.
 COST_LIMIT = 256
+CACHED_KEYS = 1 << 14  # A heap of up to so many stays in the cache.
 KEY = tuple_of("f8", "f8", "i8", "i8")
 
 
@@ -24,7 +24,7 @@ class Pool:
     vacant: int = NONE
 
     @classmethod
-    def of(cls, item: DTypeLike) -> "Pool":
+    def of(cls, item: Item) -> "Pool":
         return cls(Vector.of(tuple_of(item, LINK)))
 
     def put(self, item: Any, link: int) -> int:
@@ -89,12 +89,21 @@ class PackedHeap:
         # The last key nearly always belongs near the bottom, so sink the hole and then raise it.
         hole, child = 0, 1
         while child < len(keys):
+            if len(keys) > CACHED_KEYS:
+                self.expect_grandchildren(child)
             if child + 1 < len(keys):
                 child += self.precedes(keys[child + 1], keys[child])
             keys[hole] = keys[child]
             hole, child = child, 2 * child + 1
         self.sift_up(hole, last)
         return self.take(first)
+
+    def expect_grandchildren(self, sibling: int) -> None:
+        """Start fetching the eight keys that lie two levels below a pair. Two fill a cache line."""
+        first = 4 * sibling + 3
+        if first + 8 <= len(self.keys):
+            for offset in range(1, 8, 2):
+                prefetch(self.keys.items, first + offset)
 
     def upcoming(self, otherwise: Any) -> Any:
         """Return the state that is next, unless a child goes ahead of it."""

@@ -13,7 +13,7 @@ from nsearch.compiled.heaps import COST_LIMIT, PackedBuckets, PackedHeap, Pool
 from nsearch.compiled.loading import load
 from nsearch.compiled.prefetching import with_prefetching
 from nsearch.compiled.sieve import Sieve, sift
-from nsearch.compiled.tables import PackedCantor, PackedChain, ProbedTable
+from nsearch.compiled.tables import IndexedTable, PackedCantor, PackedChain, ProbedTable
 from nsearch.engine.assembly import can_retrace
 from nsearch.engine.best_first import best_first
 from nsearch.engine.kit import Kit
@@ -115,7 +115,7 @@ class PackedKit(Kit):
     def table(self) -> Any:
         if self.packing.never_zero and self.packing.state_type.names is None:
             return self._grown(ProbedTable.of(self.cost_type))
-        return self.hash_chain()
+        return self._grown(IndexedTable.of(self.packing.state_type, self.cost_type))
 
     def small_table(self) -> Any:
         return self.hash_chain()

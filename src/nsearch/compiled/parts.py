@@ -75,7 +75,7 @@ def type_of(value: Any) -> Any:
 
 def _outline(value: Any) -> Any:
     """Return all that decides a value's type. It is ten times as quick to make as the type."""
-    kind = type(value)
+    kind: Any = type(value)
     if kind in _NUMBERS:
         return kind
     if isinstance(value, Column):

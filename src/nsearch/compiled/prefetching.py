@@ -4,7 +4,7 @@ from typing import Any
 
 from attrs import frozen
 
-from nsearch.compiled.tables import PackedChain, ProbedTable
+from nsearch.compiled.tables import IndexedTable, PackedChain, ProbedTable
 
 
 @frozen
@@ -68,7 +68,7 @@ def with_prefetching(parts: tuple[Any, ...]) -> tuple[Any, ...]:
     estimates are cheap as well.
     """
     space, frontier, visited, *others = parts
-    if not isinstance(visited, ProbedTable | PackedChain):
+    if not isinstance(visited, ProbedTable | IndexedTable | PackedChain):
         return parts
     if (
         isinstance(visited, ProbedTable)

@@ -7,16 +7,16 @@ and Ctrl-C are heard meanwhile. `reserve` tells whether that is needed.
 from typing import Any
 
 from attrs import define
-from numpy.typing import DTypeLike
 
 from nsearch.bits import fingerprint, prefetch
-from nsearch.compiled.columns import Column, tuple_of
+from nsearch.compiled.columns import Column, Item, tuple_of
 from nsearch.compiled.containers import LINK, MOST_ITEMS, Vector
 from nsearch.visited import CantorSet, HashChain
 from nsearch.visited.hash_chain import END, prime_from
 
 STATE, COST = 0, 1  # The fields of a slot.
 VACANT = 0
+NEXT_KEY = 1 << 32  # States with one fingerprint take keys this far apart, and none takes 0.
 PROBES = 7  # Slots in a cache line.
 SMALL = 1 << 20  # Slots. Up to here a table is kept sparse, for speed.
 
@@ -35,7 +35,7 @@ class ProbedTable:
     size: int = 0
 
     @classmethod
-    def of(cls, cost: DTypeLike) -> "ProbedTable":
+    def of(cls, cost: Item) -> "ProbedTable":
         slot = tuple_of("i8", cost)
         return cls(Column.zeros(0, slot), Column.zeros(0, slot))
 
@@ -109,6 +109,72 @@ class ProbedTable:
 
 
 @define
+class IndexedTable:
+    """For any other state. Entries lie in the order they came, and `index` numbers them by key."""
+
+    index: ProbedTable
+    entries: Vector
+
+    @classmethod
+    def of(cls, state: Item, cost: Item) -> "IndexedTable":
+        return cls(ProbedTable.of(LINK), Vector.of(tuple_of(state, cost)))
+
+    def reserve(self, extra: int) -> bool:
+        self.entries.reserve(extra)
+        return self.index.reserve(extra)
+
+    def settle(self, budget: int) -> None:
+        self.index.settle(budget)
+
+    def expect(self, state: Any) -> int:
+        key = fingerprint(state) + NEXT_KEY
+        self.index.expect(key)
+        return key
+
+    def find_from(self, key: int, state: Any) -> tuple[int, int, int]:
+        """Return the state's key, its place in the index, and the number of its entry or `END`."""
+        while True:
+            place = self.index.find(key)
+            _, entry = self.index.slots[place]
+            if entry == END or self.entries[entry - 1][STATE] == state:
+                break
+            key += NEXT_KEY
+        return key, place, entry
+
+    def find(self, state: Any) -> tuple[int, int, int]:
+        return self.find_from(fingerprint(state) + NEXT_KEY, state)
+
+    def add(self, key: int, place: int, state: Any, cost: float) -> None:
+        self.entries.append((state, cost))
+        self.index.slots[place] = (key, len(self.entries))
+        self.index.size += 1
+
+    def admit(self, state: Any, cost: float, key: int) -> bool:
+        key, place, entry = self.find_from(key, state)
+        if entry == END:
+            self.add(key, place, state, cost)
+        return entry == END
+
+    def get(self, state: Any) -> Any:
+        _, _, entry = self.find(state)
+        return None if entry == END else self.entries[entry - 1][COST]
+
+    def __setitem__(self, state: Any, cost: float) -> None:
+        key, place, entry = self.find(state)
+        if entry == END:
+            self.add(key, place, state, cost)
+        else:
+            self.entries[entry - 1] = (state, cost)
+
+    def clear(self) -> None:
+        self.index.clear()
+        self.entries.clear()
+
+    def __len__(self) -> int:
+        return len(self.entries)
+
+
+@define
 class PackedChain(HashChain):
     heads: Any
     links: Any
@@ -116,7 +182,7 @@ class PackedChain(HashChain):
     costs: Any
 
     @classmethod
-    def of(cls, state: DTypeLike, cost: DTypeLike) -> "PackedChain":
+    def of(cls, state: Item, cost: Item) -> "PackedChain":
         return cls(Column.zeros(1, LINK), Vector.of(LINK), Vector.of(state), Vector.of(cost))
 
     def reserve(self, extra: int) -> bool:

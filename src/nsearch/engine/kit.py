@@ -2,7 +2,7 @@
 
 from collections import deque
 from collections.abc import Sequence
-from operator import methodcaller
+from operator import itemgetter, methodcaller
 from typing import Any
 
 from attrs import define, frozen
@@ -18,6 +18,7 @@ from nsearch.protocols import Heuristic, Node, Successors
 from nsearch.visited import CantorSet, HashChain
 
 UNLIMITED = SMALL_INTEGER
+_STATE = itemgetter(0)
 
 
 @frozen
@@ -109,7 +110,7 @@ class Kit:
 
     def snapshot(self, frontier: Any) -> Sequence[Any]:
         """Return the packed states in a FIFO frontier."""
-        return [node[0] for node in frontier]
+        return tuple(map(_STATE, frontier.nodes))
 
     def make_room(self, parts: tuple[Any, ...], budget: int) -> int:
         """Let the parts take the children of about `budget` nodes; return how many fit."""

@@ -11,7 +11,6 @@ from nsearch.engine.faults import checked_estimate, diagnose, raised_by_engine
 from nsearch.engine.kit import Kit
 from nsearch.engine.trails import ROOT, NoTrail, retrace
 from nsearch.marks import NeedsInterpreter
-from nsearch.memory import YoungCollectionsOnly
 from nsearch.meter import next_slice
 from nsearch.protocols import Node
 
@@ -60,10 +59,6 @@ class Search:
 
     def run(self, expansions: float = inf) -> Node | None:
         """Return the next goal, or None after that many expansions or when nothing is left."""
-        with YoungCollectionsOnly():
-            return self._run(expansions)
-
-    def _run(self, expansions: float) -> Node | None:
         meter, rules = self.kit.meter, self.rules
         self._slice = self._slice or self.kit.first_slice
         until = rules.expanded + expansions
@@ -73,8 +68,8 @@ class Search:
                 node = self._next_live_node()
                 if node is None or self.kit.problem.is_goal(self.kit.unpack(node[0])):
                     return node
-            budget = meter.allow(min(self._slice, until - rules.expanded))
             began, before = perf_counter(), rules.expanded
+            budget = meter.allow(min(self._slice, until - before))
             found = self._run_slice(budget)
             if found is not None:
                 return found
@@ -127,7 +122,8 @@ class Search:
             raise
         meter.expanded += rules.expanded - expanded
         meter.generated += rules.generated - generated
-        meter.stored = max(meter.stored, self.stored())
+        if (stored := self.stored()) > meter.stored:
+            meter.stored = stored
         return found
 
     def _explain(self) -> None:

@@ -16,6 +16,7 @@ from nsearch.protocols import Node
 PARTS = ("space", "frontier", "visited", "trail", "order", "watcher")
 FLAGS = [field.name for field in fields(Rules) if field.type is Flag]
 PAYING_EXPANSIONS = 10_000  # Fitting takes about as long as it saves on this many.
+SHORTEST_SLICE = 4  # A shorter one saves less than finding its loop takes.
 
 _flags_of = attrgetter(*FLAGS)
 _expansions: Counter[tuple[bool, ...]] = Counter()
@@ -23,6 +24,8 @@ _expansions: Counter[tuple[bool, ...]] = Counter()
 
 def loop_for(parts: tuple[Any, ...], budget: int) -> Callable[..., Node | None]:
     """Return `best_first`, or a copy that does the same on parts like these, only faster."""
+    if budget < SHORTEST_SLICE:
+        return best_first
     *others, rules = parts
     flags = _flags_of(rules)
     _expansions[flags] += budget

@@ -14,6 +14,7 @@ from nsearch.engine.faults import require_hashable
 from nsearch.engine.kit import never
 from nsearch.engine.search import Search
 from nsearch.marks import CannotCompile, StartOver
+from nsearch.memory import YoungCollectionsOnly
 from nsearch.meter import Meter
 from nsearch.posing import AnyOf, pose
 from nsearch.protocols import Successors
@@ -112,7 +113,7 @@ class AbstractionDatabase:
             require_hashable(root)
         request = pose(AnyOf(*roots), never, "dijkstra", {"successors": self.predecessors})
         request.meter = Meter(inf, outer.timeout, outer.max_memory, outer.cancelled, outer.began)
-        with request.meter:
+        with request.meter, YoungCollectionsOnly():
             fast = jitted.offer(request)
             while True:
                 with suppress(StartOver):

@@ -3,7 +3,7 @@
 Each class runs as it stands in an interpreted search, and compiled in a packed one.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, MutableSequence, Sequence
 
 from attrs import frozen
 
@@ -36,6 +36,11 @@ class TileCosts:
             row += cells
         return total
 
+    def change(self, tiles: Sequence[int], before: int, now: int) -> int:
+        """Return what the estimate gained when the tile in `now` came from `before`."""
+        tile, cells = tiles[now], len(tiles)
+        return self.costs[now * cells + tile] - self.costs[before * cells + tile]
+
 
 def misplaced(goal: Tiles, shape: Shape) -> TileCosts:
     return TileCosts.of(goal, lambda cell, home: int(cell != home))
@@ -56,12 +61,28 @@ class LinearConflict:
     rows: int
     columns: int
     marks: Sequence[int]  # At line * cells + tile: the bit of its home's place in that line, or 0.
+    row_of: Sequence[int]
 
     def estimate(self, tiles: Sequence[int]) -> int:
         leavers = 0
         for line in range(self.rows + self.columns):
             leavers += self.leavers(tiles, line)
         return self.distance.estimate(tiles) + 2 * leavers
+
+    def change(self, tiles: MutableSequence[int], before: int, now: int) -> int:
+        """Only a tile that enters or leaves its home line changes the conflicts."""
+        change, tile = self.distance.change(tiles, before, now), tiles[now]
+        entered, left = self.row_of[now], self.row_of[before]
+        if entered == left:
+            first_column = self.rows - left * self.columns
+            entered, left = first_column + now, first_column + before
+        line = entered if change < 0 else left
+        if self.marks[line * len(tiles) + tile]:
+            tiles[now], tiles[before] = BLANK, tile
+            change -= 2 * self.leavers(tiles, line)
+            tiles[now], tiles[before] = tile, BLANK
+            change += 2 * self.leavers(tiles, line)
+        return change
 
     def leavers(self, tiles: Sequence[int], line: int) -> int:
         """Count the tiles outside a longest run that is in order. Rows come first, then columns."""
@@ -89,7 +110,8 @@ def linear_conflict(goal: Tiles, shape: Shape) -> LinearConflict:
             row, column = divmod(home, columns)
             marks[row * cells + tile] = 1 << column
             marks[(rows + column) * cells + tile] = 1 << row
-    return LinearConflict(manhattan(goal, shape), rows, columns, marks)
+    row_of = [cell // columns for cell in range(cells)]
+    return LinearConflict(manhattan(goal, shape), rows, columns, marks, row_of)
 
 
 def _homes(goal: Tiles) -> list[int]:

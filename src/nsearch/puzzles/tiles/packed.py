@@ -16,8 +16,9 @@ from nsearch.bits import lowest_bit
 from nsearch.compiled.columns import Column, tuple_of
 from nsearch.compiled.kit import PackedKit
 from nsearch.compiled.tuples import replaced
-from nsearch.puzzles.tiles.estimators import TileCosts
+from nsearch.puzzles.tiles.estimators import LinearConflict, TileCosts
 from nsearch.puzzles.tiles.geometry import BLANK, MOVES, Shape, neighbours
+from nsearch.puzzles.tiles.packed_estimators import ByteCosts, NoEstimate, Spreading, Stepping
 from nsearch.puzzles.tiles.position import Position
 from nsearch.visited.cantor import with_digit
 
@@ -30,6 +31,7 @@ class Fields:
     """Where each cell lies in a packed board."""
 
     width: int
+    per_word: int
     words: Column
     shifts: Column
 
@@ -48,8 +50,11 @@ class Fields:
         return cell
 
     def spread(self, board: Any, tiles: Column) -> None:
-        for cell in range(len(tiles)):
-            tiles[cell] = self.tile(board, cell)
+        cell, width = 0, self.width
+        for word in board:
+            for place in range(min(self.per_word, len(tiles) - cell)):
+                tiles[cell + place] = word >> width * place & (1 << width) - 1
+            cell += self.per_word
 
 
 @frozen
@@ -71,46 +76,9 @@ class Nibbles:
         before = (1 << 4 * cell) - 1
         return board & before | board >> 4 & ~before
 
-    spread = Fields.spread
-
-
-@frozen
-class NoEstimate:
-    def estimate(self, board: Any) -> int:
-        return 0
-
-
-@frozen
-class Spreading:
-    """Gives a packed board to an estimator as a sequence of tiles."""
-
-    estimator: Any
-    fields: Any
-    tiles: Column
-
-    def estimate(self, board: Any) -> Any:
-        self.fields.spread(board, self.tiles)
-        return self.estimator.estimate(self.tiles)
-
-
-@frozen
-class ByteCosts:
-    """`TileCosts` for a board of one word, looked up two cells at a time."""
-
-    costs: Column  # At the byte's place * 256 + its value.
-
-    @classmethod
-    def of(cls, estimator: TileCosts, cells: int) -> "ByteCosts":
-        given = np.asarray(estimator.costs.array).reshape(cells, cells)  # type: ignore[attr-defined]
-        costs = np.zeros((16, 16), given.dtype)
-        costs[:cells, :cells] = given
-        return cls(Column((costs[1::2, :, None] + costs[::2, None, :]).ravel()))
-
-    def estimate(self, board: int) -> Any:
-        total = 0
-        for place in range(8):
-            total += self.costs[256 * place + (board >> 8 * place & 255)]
-        return total
+    def spread(self, board: int, tiles: Column) -> None:
+        for cell in range(len(tiles)):
+            tiles[cell] = self.tile(board, cell)
 
 
 @frozen
@@ -223,13 +191,27 @@ class BoardPacking:
         return Ranker(Nibbles(), len(self.goal.tiles))
 
     def compile(self, kit: PackedKit, parts: tuple[Any, ...]) -> Callable[..., Any]:
-        return kit.compile_cached(parts)
+        if not self._estimates_by_steps():
+            return kit.compile_cached(parts)
+        stepping = Stepping(parts[0], self._estimator(), _exits(self.goal.shape))
+        loop = kit.compile_cached((stepping, *parts[1:]))
+
+        def stepping_loop(space: Any, *others: Any) -> Any:
+            stepping.space = space
+            return loop(stepping, *others)
+
+        return stepping_loop
+
+    def _estimates_by_steps(self) -> bool:
+        """Real estimates would gather rounding errors, and `ByteCosts` is quicker still."""
+        kinds = LinearConflict if self.words == 1 else (LinearConflict, TileCosts)
+        return isinstance(self.estimator, kinds) and not self.real_costs
 
     def _fields(self) -> Fields | Nibbles:
         if self.words == 1:
             return Nibbles()
         words, places = np.divmod(np.arange(len(self.goal.tiles)), 64 // self.width)
-        return Fields(self.width, Column(words), Column(places * self.width))
+        return Fields(self.width, 64 // self.width, Column(words), Column(places * self.width))
 
     def _estimator(self) -> Any:
         cells = len(self.goal.tiles)

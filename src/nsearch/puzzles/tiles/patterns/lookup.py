@@ -7,11 +7,11 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
-from attrs import frozen
+from attrs import Factory, frozen
 from numpy.typing import NDArray
 
-from nsearch.bits import popcount
-from nsearch.compiled.columns import Column, Records, point, reference_to
+from nsearch.bits import popcount, prefetch
+from nsearch.compiled.columns import Column, Records, point, reference_to, tuple_of
 from nsearch.compiled.loading import load
 from nsearch.marks import compilable
 from nsearch.meter import Meter
@@ -134,16 +134,28 @@ class PatternSum:
     """The estimator over tables of whole distances. It runs only compiled."""
 
     lookups: Records
-    cells: Column
+    cells: Column = Factory(lambda: Column.zeros(CELLS, "u1"))
+    notes: Column = Factory(lambda: Column.zeros(CELLS, tuple_of("i8", "i8")))
 
     def estimate(self, tiles: Sequence[int]) -> int:
-        invert(tiles, self.cells)
+        """It takes three passes, so that the look-ups wait for memory together."""
+        lookups, cells, notes = self.lookups, self.cells, self.notes
+        invert(tiles, cells)
+        for each, lookup in enumerate(lookups):
+            mask, order = place(lookup, cells)  # type: ignore[arg-type]
+            number = layout_number(lookup, mask)
+            prefetch(lookup.layouts, number)
+            notes[each] = (number, order)
+        for each, lookup in enumerate(lookups):
+            number, order = notes[each]
+            index = index_in(lookup, number, order, lookup.cell_of[cells[BLANK]])
+            prefetch(lookup.table, index)
+            notes[each] = (index, 0)
         best = total = view = 0
-        for lookup in self.lookups:
+        for each, lookup in enumerate(lookups):
             if lookup.in_view != view:
                 best, total, view = max(best, total), 0, lookup.in_view
-            mask, order = place(lookup, self.cells)  # type: ignore[arg-type]
-            total += lookup.table[index_of(lookup, mask, order, lookup.cell_of[self.cells[BLANK]])]
+            total += lookup.table[notes[each][0]]
         return max(best, total)
 
 
@@ -162,11 +174,11 @@ class PatternDatabase:
     @classmethod
     def of(cls, goal: Tiles, shape: Shape, meter: Meter) -> "PatternDatabase":
         lookups = make_lookups(goal, shape, "small", meter, whole_distances=True)
-        part = PatternSum(lookups, Column.zeros(CELLS, "u1"))
+        part = PatternSum(lookups)
         return cls(lookups, load(meter, (estimate, part, bytes(goal)))[0], [part])
 
     def new_part(self) -> PatternSum:
-        return PatternSum(self.lookups, Column.zeros(CELLS, "u1"))
+        return PatternSum(self.lookups)
 
     def estimate(self, tiles: Tiles) -> int:
         try:

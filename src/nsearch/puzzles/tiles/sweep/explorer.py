@@ -4,18 +4,16 @@ from collections.abc import Callable
 from functools import lru_cache
 from typing import Any
 
-import numpy as np
 from attrs import Factory, define, frozen
 from numpy.typing import NDArray
 
-from nsearch.compiled.columns import Column, Records
+from nsearch.compiled.columns import Records
 from nsearch.compiled.loading import load
 from nsearch.meter import Meter
-from nsearch.puzzles.tiles.estimators import LinearConflict
 from nsearch.puzzles.tiles.geometry import BLANK, MOVES, Tiles
 from nsearch.puzzles.tiles.heuristics import PATTERNS, named
 from nsearch.puzzles.tiles.patterns.lookup import make_lookups
-from nsearch.puzzles.tiles.sweep.guides import ConflictGuide, CostGuide
+from nsearch.puzzles.tiles.sweep.guides import ClassicGuide
 from nsearch.puzzles.tiles.sweep.loop import Tree, node_type, sweep
 from nsearch.puzzles.tiles.sweep.pruning import automaton
 from nsearch.puzzles.tiles.sweep.setups import Setup
@@ -108,8 +106,4 @@ def _guide(setup: Setup, meter: Meter) -> Any:
     if setup.heuristic == PATTERNS:
         lookups = make_lookups(goal.tiles, goal.shape, setup.size, meter, whole_distances=False)
         return TableGuide.of(lookups, goal.shape)
-    estimator = named(setup.heuristic, goal).part()
-    if isinstance(estimator, LinearConflict):
-        row_of = Column(np.arange(cells) // goal.shape[1])
-        return ConflictGuide(estimator=estimator, cells=cells, row_of=row_of)
-    return CostGuide(estimator, cells)
+    return ClassicGuide(named(setup.heuristic, goal).part(), cells)

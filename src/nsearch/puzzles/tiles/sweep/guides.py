@@ -1,18 +1,14 @@
-"""The classic heuristics, updated move by move. Each follows the `Guide` protocol."""
+"""The `Guide` for the heuristics that need no tables."""
 
 from typing import Any
 
 from attrs import frozen
 
-from nsearch.puzzles.tiles.estimators import LinearConflict, TileCosts
-from nsearch.puzzles.tiles.geometry import BLANK
 from nsearch.puzzles.tiles.sweep.pruning import WAYS
 
 
 @frozen
-class CostGuide:
-    """Misplaced tiles, or Manhattan distance."""
-
+class ClassicGuide:
     estimator: Any
     cells: int
 
@@ -29,33 +25,5 @@ class CostGuide:
         pass
 
     def change(self, child: Any) -> Any:
-        return self.cost_change(self.estimator, child)
-
-    def cost_change(self, estimator: TileCosts, child: Any) -> Any:
-        now, before = child.last.edge // WAYS * self.cells, child.last.blank * self.cells
-        return estimator.costs[now + child.tile] - estimator.costs[before + child.tile]
-
-
-@frozen
-class ConflictGuide(CostGuide):
-    """Linear conflict. Only a tile that enters or leaves its home line changes the conflicts."""
-
-    estimator: LinearConflict
-    cells: int
-    row_of: Any
-
-    def change(self, child: Any) -> Any:
-        estimator, now, before = self.estimator, child.last.edge // WAYS, child.last.blank
-        change = self.cost_change(estimator.distance, child)
-        entered, left = self.row_of[now], self.row_of[before]
-        if entered == left:
-            first_column = estimator.rows - left * estimator.columns
-            entered, left = first_column + now, first_column + before
-        line = entered if change < 0 else left
-        if estimator.marks[line * self.cells + child.tile]:
-            tiles = child.tiles[: self.cells]
-            tiles[now], tiles[before] = BLANK, child.tile
-            change -= 2 * estimator.leavers(tiles, line)
-            tiles[now], tiles[before] = child.tile, BLANK
-            change += 2 * estimator.leavers(tiles, line)
-        return change
+        came_from, now = child.last.blank, child.last.edge // WAYS
+        return self.estimator.change(child.tiles[: self.cells], came_from, now)
