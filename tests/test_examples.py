@@ -1,9 +1,11 @@
-"""Every `>>>` example in the manual and in a docstring runs, and prints what it shows."""
+"""Every example in the manual and in a docstring runs, and prints what it shows."""
 
 import doctest
 import importlib
 import pkgutil
 import re
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -15,6 +17,11 @@ PAGES = [
     page
     for page in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
     if "\n>>> " in page.read_text("utf-8")
+]
+SCRIPTS = [
+    script
+    for page in PAGES
+    for script in re.findall(r"```python\n(.*?)```", page.read_text("utf-8"), flags=re.DOTALL)
 ]
 FLAGS = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
 
@@ -35,6 +42,15 @@ def test_page(page):
     result = doctest.DocTestRunner(optionflags=FLAGS).run(test)
     assert result.attempted
     assert not result.failed
+
+
+@pytest.mark.parametrize("script", SCRIPTS, ids=range(len(SCRIPTS)))
+def test_script(script):
+    if "dask" in script:
+        pytest.importorskip("distributed")
+    Path("script.py").write_text(script, "utf-8")
+    done = subprocess.run([sys.executable, "script.py"], capture_output=True, text=True, check=True)
+    assert done.stdout.split() == script.partition("# Prints")[2].split()
 
 
 def test_docstrings():
