@@ -5,8 +5,9 @@ from typing import Annotated, Any, TypeVar
 
 F = TypeVar("F", bound=Callable[..., Any])
 
+# Types for fields that never change. Code is made for each value, and is the faster for it.
 Flag = Annotated[bool, "constant"]
-"""The type of a field that never changes. Code is made for its value, so testing it is free."""
+Size = Annotated[int, "constant"]
 
 unregistered: list[Callable[..., Any]] = []
 

@@ -42,7 +42,7 @@ def test_a_table_acts_as_a_dict(make, states, data):
         while table.reserve(2):
             table.settle(3)
         if only_if_new:
-            assert table.admit(state, cost, table.expect(state)) == (state not in model)
+            assert table.admit(state, cost, table.key_of(state)) == (state not in model)
             model.setdefault(state, cost)
         else:
             table[state] = model[state] = cost

@@ -66,6 +66,7 @@ _NUMBERS = {int: types.int64, bool: types.boolean, float: types.float64, NoneTyp
 _ANNOTATED: dict[Any, Callable[[Any], Any]] = {
     float: lambda _: float,
     marks.Flag: cache(types.BooleanLiteral),
+    marks.Size: cache(types.IntegerLiteral),
 }
 
 

@@ -17,7 +17,7 @@ class Prefetching:
     def successors(self, state: Any) -> Any:
         children = self.space.successors(state)
         for _, child, _ in children:
-            self.table.expect(child)
+            self.table.fetch(self.table.key_of(child))
         return children
 
     def is_goal(self, state: Any) -> Any:
@@ -56,7 +56,7 @@ class Foresight:
         if node is not None:
             state, _, _ = node
             upcoming = self.frontier.upcoming(state)
-            self.space.table.expect(upcoming)
+            self.space.table.fetch(self.space.table.key_of(upcoming))
             self.space.successors(upcoming)
         return node
 

@@ -20,16 +20,19 @@ BATCH = 64
 class Sieve:
     queue: Queue
     table: Any
-    batch: Column  # Of `(node, where the table will look for its state)`.
+    nodes: Column
+    states: Column  # Apart from the nodes too, so that vector instructions can read them.
+    keys: Column  # Where the table will look for each.
     size: int = 0
 
     @classmethod
     def of(cls, queue: Queue, table: Any) -> "Sieve":
-        return cls(queue, table, Column.zeros(BATCH, tuple_of(queue.waiting().dtype, "i8")))
+        node = queue.waiting().dtype
+        return cls(queue, table, *(Column.zeros(BATCH, item) for item in (node, node[0], "i8")))
 
     def push(self, priority: float, node: Node) -> None:
         state, _, _ = node
-        self.batch[self.size] = (node, self.table.expect(state))
+        self.nodes[self.size], self.states[self.size] = node, state
         self.size += 1
         if self.size == BATCH:
             self.sift()
@@ -40,9 +43,14 @@ class Sieve:
         return self.queue.popleft() if self.queue else None
 
     def sift(self) -> None:
-        for node, home in self.batch[: self.size]:
-            state, g, _ = node
-            self.queue.items.append_if(self.table.admit(state, g, home), node)
+        table, nodes, states, keys = self.table, self.nodes, self.states, self.keys
+        for place in range(self.size):
+            keys[place] = table.key_of(states[place])
+        for key in keys[: self.size]:
+            table.fetch(key)
+        for place in range(self.size):
+            state, g, _ = node = nodes[place]
+            self.queue.items.append_if(table.admit(state, g, keys[place]), node)
         self.size = 0
 
 

@@ -21,6 +21,10 @@ PROBES = 7  # Slots in a cache line.
 SMALL = 1 << 20  # Slots. Up to here a table is kept sparse, for speed.
 
 
+def _grown(needed: int, growth: float) -> int:
+    return max(min(12 * needed, SMALL), int(growth * needed))
+
+
 @define
 class ProbedTable:
     """Open addressing, for states that are one word and never 0. A slot is `(state, cost)`.
@@ -56,7 +60,7 @@ class ProbedTable:
         fullest, growth = (0.8, 1.8) if is_frugal else (0.6, 3.3)
         if needed < capacity * (0.5 if capacity < SMALL else fullest):
             return capacity
-        return max(min(12 * needed, SMALL), int(growth * needed))
+        return _grown(needed, growth)
 
     def settle(self, budget: int) -> None:
         for _ in range(min(budget, self.unmoved)):
@@ -64,18 +68,16 @@ class ProbedTable:
             entry = self.old[self.unmoved]
             self.slots[self.find(entry[STATE])] = entry  # A vacant one lands on a vacant slot.
 
-    def home(self, state: int) -> int:
+    def key_of(self, state: int) -> int:
         return fingerprint(state) * len(self.slots) >> 32
 
-    def expect(self, state: int) -> int:
-        home = self.home(state)
+    def fetch(self, home: int) -> None:
         prefetch(self.slots, home)
         if len(self.slots) > SMALL:
             prefetch(self.slots, min(home + PROBES, len(self.slots) - 1))
-        return home
 
     def find(self, state: int) -> int:
-        return self.find_from(self.home(state), state)
+        return self.find_from(self.key_of(state), state)
 
     def find_from(self, place: int, state: int) -> int:
         slots = self.slots
@@ -126,10 +128,11 @@ class IndexedTable:
     def settle(self, budget: int) -> None:
         self.index.settle(budget)
 
-    def expect(self, state: Any) -> int:
-        key = fingerprint(state) + NEXT_KEY
-        self.index.expect(key)
-        return key
+    def key_of(self, state: Any) -> int:
+        return fingerprint(state) + NEXT_KEY
+
+    def fetch(self, key: int) -> None:
+        self.index.fetch(self.index.key_of(key))
 
     def find_from(self, key: int, state: Any) -> tuple[int, int, int]:
         """Return the state's key, its place in the index, and the number of its entry or `END`."""
@@ -142,7 +145,7 @@ class IndexedTable:
         return key, place, entry
 
     def find(self, state: Any) -> tuple[int, int, int]:
-        return self.find_from(fingerprint(state) + NEXT_KEY, state)
+        return self.find_from(self.key_of(state), state)
 
     def add(self, key: int, place: int, state: Any, cost: float) -> None:
         self.entries.append((state, cost))
@@ -188,8 +191,8 @@ class PackedChain(HashChain):
     def reserve(self, extra: int) -> bool:
         # Chains can be any length, so a table that stays small need not plan for all of `extra`.
         expected = len(self.states) + min(extra, len(self.states) + 1024)
-        if expected > len(self.heads):
-            self.heads = Column.zeros(prime_from(3 * expected), LINK)
+        if expected > len(self.heads) * (0.5 if len(self.heads) < SMALL else 1):
+            self.heads = Column.zeros(prime_from(_grown(expected, 3)), LINK)
             self.links.clear()
         self.states.reserve(extra)
         self.costs.reserve(extra)
@@ -198,24 +201,27 @@ class PackedChain(HashChain):
 
     def settle(self, budget: int) -> None:
         for _ in range(min(budget, len(self.states) - len(self.links))):
-            self.link_next()
+            self.link_next(self.chain_of(self.states[len(self.links)]))
 
     def chain_of(self, state: Any) -> int:
-        return fingerprint(state) % len(self.heads)
+        """The remainder, by a division of floats: exact for 32 bits, and a vector instruction."""
+        number, prime = fingerprint(state), len(self.heads)
+        return number - int(number / prime) * prime
 
-    def expect(self, state: Any) -> int:
-        chain = self.chain_of(state)
+    key_of = chain_of
+
+    def fetch(self, chain: int) -> None:
         prefetch(self.heads, chain)
-        return chain
 
     def admit(self, state: Any, cost: float, chain: int) -> bool:
         is_new = self.find_in(chain, state) == END
-        head = self.heads[chain]
-        self.states.append_if(is_new, state)
-        self.costs.append_if(is_new, cost)
-        self.links.append_if(is_new, head)
-        self.heads[chain] = head + is_new * (len(self.links) - head)
+        if is_new:
+            self.add(chain, state, cost)
         return is_new
+
+    def setdefault(self, state: Any, value: Any) -> None:
+        """For `CurrentPath`, which keeps a state where others keep a cost."""
+        self.admit(state, value, self.chain_of(state))
 
     def grow_if_crowded(self) -> None:
         """`reserve` has seen to it."""
@@ -234,10 +240,10 @@ class PackedCantor(CantorSet):
     def rank_of(self, state: Any) -> int:
         return self.rank.of(state)  # type: ignore
 
-    def expect(self, state: Any) -> int:
-        number = self.rank_of(state)
+    key_of = rank_of
+
+    def fetch(self, number: int) -> None:
         prefetch(self.bits, number >> 3)
-        return number
 
     def admit(self, state: Any, cost: float, number: int) -> bool:
         is_new = self.mark(number)

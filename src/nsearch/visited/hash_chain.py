@@ -1,6 +1,7 @@
 """A hash table as the textbook has it: a prime modulus, and a chain for each remainder."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import count
 from math import isqrt
 from typing import Any
@@ -10,6 +11,7 @@ from attrs import Factory, define
 END = 0  # Entries are numbered from 1, so that zeroed memory is a table of empty chains.
 
 
+@lru_cache
 def prime_from(least: int) -> int:
     return next(n for n in count(least) if all(n % d for d in range(2, isqrt(n) + 1)))
 
@@ -40,24 +42,20 @@ class HashChain:
         return None if entry == END else self.costs[entry - 1]
 
     def __setitem__(self, state: Any, cost: float) -> None:
-        entry = self.find(state)
+        chain = self.chain_of(state)
+        entry = self.find_in(chain, state)
         if entry == END:
-            self.add(state, cost)
+            self.add(chain, state, cost)
         else:
             self.costs[entry - 1] = cost
 
-    def setdefault(self, state: Any, cost: float) -> None:
-        if state not in self:
-            self.add(state, cost)
-
-    def add(self, state: Any, cost: float) -> None:
+    def add(self, chain: int, state: Any, cost: Any) -> None:
         self.states.append(state)
         self.costs.append(cost)
-        self.link_next()
+        self.link_next(chain)
         self.grow_if_crowded()
 
-    def link_next(self) -> None:
-        chain = self.chain_of(self.states[len(self.links)])
+    def link_next(self, chain: int) -> None:
         self.links.append(self.heads[chain])
         self.heads[chain] = len(self.links)
 
@@ -65,10 +63,10 @@ class HashChain:
         if len(self.states) > len(self.heads):
             self.heads = [END] * prime_from(2 * len(self.heads))
             self.links.clear()
-            for _ in self.states:
-                self.link_next()
+            for state in self.states:
+                self.link_next(self.chain_of(state))
 
-    def popitem(self) -> tuple[Any, float]:
+    def popitem(self) -> tuple[Any, Any]:
         """Remove the newest entry, which is at the head of its chain."""
         state = self.states.pop()
         self.heads[self.chain_of(state)] = self.links.pop()

@@ -16,6 +16,7 @@ from nsearch.bits import lowest_bit
 from nsearch.compiled.columns import Column, tuple_of
 from nsearch.compiled.kit import PackedKit
 from nsearch.compiled.tuples import replaced
+from nsearch.marks import Size
 from nsearch.puzzles.tiles.estimators import LinearConflict, TileCosts
 from nsearch.puzzles.tiles.geometry import BLANK, MOVES, Shape, neighbours
 from nsearch.puzzles.tiles.packed_estimators import ByteCosts, NoEstimate, Spreading, Stepping
@@ -24,6 +25,7 @@ from nsearch.visited.cantor import with_digit
 
 # No board of up to 16 cells is more than 140 moves from another (2x8 is the longest).
 HIGHEST_F_IN_ONE_WORD = 142
+MOST_EXITS = len(MOVES)
 
 
 @frozen
@@ -94,13 +96,12 @@ class PackedBoards:
 
     def successors(self, board: Any) -> Any:
         blank = self.fields.blank(board)
-        count = self.exits[blank, 0]
-        for move in range(count):
+        for move in range(MOST_EXITS):  # Making one or two too many is quicker than a branch.
             cell = self.exits[blank, 1 + move]
             tile = self.fields.tile(board, cell)
             child = self.fields.flipped(self.fields.flipped(board, cell, tile), blank, tile)
             self.children[move] = (move, child, 1)
-        return self.children[:count]
+        return self.children[: self.exits[blank, 0]]
 
     def is_goal(self, board: Any) -> bool:
         return board == self.goal and not self.endless
@@ -123,7 +124,7 @@ class Ranker:
     """`Board.rank`, for a board of one word. No larger one has few enough ranks."""
 
     fields: Nibbles
-    cells: int
+    cells: Size
 
     def of(self, board: int) -> int:
         number = blank = self.fields.blank(board)
