@@ -7,12 +7,11 @@ from typing import Any, TypeAlias
 
 from typing_extensions import Unpack
 
-from nsearch.engine.kit import Kit
 from nsearch.engine.problem import MISSING
 from nsearch.engine.request import Request
+from nsearch.engine.scalars import plain
 from nsearch.engine.search import Search
 from nsearch.engine.strategies import exhausted, start_search
-from nsearch.engine.widening import widen_numbers
 from nsearch.memory import YoungCollectionsOnly
 from nsearch.options import Options, checked, refuse_except
 from nsearch.posing import pose
@@ -44,9 +43,7 @@ def all_solutions(
     if all(request.problem.is_goal(state) for state in starts):
         return (request.solution([state], [], [], 1, None) for state in starts)
     with request.meter, YoungCollectionsOnly():
-        kit = Kit(request.problem, request.heuristic(), request.meter)
-        widen_numbers(kit)  # Always, since a sum that wrapped round could pass for a tie.
-        search, _ = start_search(kit, request.plan, None)
+        search, _ = start_search(request.interpreted_kit(), request.plan, None)
         search.watcher = expanded = _Expanded()
         goals = _cheapest_goals(search)
         edges = _cheapest_edges(search, expanded)
@@ -79,7 +76,8 @@ def _cheapest_edges(search: Search, expanded: dict[Any, float]) -> dict[Any, lis
     edges = defaultdict(list)
     for state, g in expanded.items():
         search.kit.meter.check()
-        for move, child, cost in search.kit.problem.successors(state):
+        for move, child, given in search.kit.problem.successors(state):
+            cost = plain(given)
             if cost < inf and _at_most(g + cost, search.cost_of(child)):
                 edges[child].append((move, state, cost))
     return edges

@@ -24,12 +24,13 @@ _sources: dict[Any, list[str]] = {}
 
 
 def inlinable(function: F) -> F:
-    """Mark a function to rewrite, or a method to paste.
+    """Mark a function or method that may be rewritten, or pasted into one that is.
 
     The source is read now, since the file may be replaced while the program runs. A program that
     was shipped without source just makes the calls.
     """
-    if lines := linecache.getlines(function.__code__.co_filename, function.__globals__):
+    file, module = function.__code__.co_filename, function.__globals__
+    if file == module.get("__file__") and (lines := linecache.getlines(file, module)):
         _sources[function] = lines
     return function
 
@@ -97,6 +98,8 @@ class _Specializer(ast.NodeTransformer):
                 method = getattr(self.classes.get(part), name, None)
                 if method in _sources:
                     return _paste(method, [owner, *arguments], call, self.scope)
+            case ast.Call(ast.Name(name), arguments, []) if self.scope.get(name) in _sources:
+                return _paste(self.scope[name], arguments, call, self.scope)
         return None
 
 

@@ -20,8 +20,22 @@ def compilable(function: F) -> F:
 
 def interpreted_only(function: F) -> F:
     """Compiled code that calls this function or method raises `NeedsInterpreter` instead."""
-    function.__dict__["interpreted_only"] = True
+    function.__dict__["when_compiled"] = _give_up
     return compilable(function)
+
+
+def idle_when_compiled(function: F) -> F:
+    """Compiled code that calls this function just gets its argument back."""
+    function.__dict__["when_compiled"] = _unchanged
+    return compilable(function)
+
+
+def _give_up(*arguments: Any) -> None:
+    raise NeedsInterpreter
+
+
+def _unchanged(value: Any) -> Any:
+    return value
 
 
 class NeedsInterpreter(Exception):

@@ -22,6 +22,7 @@ class Holder:
 @pytest.mark.parametrize(
     ("children", "words"),
     [
+        ([("on", 2, None)], r"is \('on', 2, None\); write"),
         (None, "successors of 1 are None; write `yield move, next_state, cost`"),
         ([2], "successor of 1 is 2; write `yield move, next_state, cost`"),
         ([("on", 2)], r"successor of 1 is \('on', 2\); write"),

@@ -9,6 +9,7 @@ from reference import OPTIMAL, PRESETS, Graph, assert_honest, distances, grid, s
 
 from nsearch import LimitReached, Unsolvable, all_solutions, solve
 
+u8 = np.uint8
 every_algorithm = pytest.mark.parametrize("algorithm", PRESETS)
 INFORMED = [name for name in PRESETS if name not in ("dijkstra", "iddfs") and "bfs" not in name]
 
@@ -195,17 +196,55 @@ def test_a_move_of_infinite_cost_is_no_move(algorithm):
         solve_graph(graph, "S", "W", algorithm)
 
 
+NARROW_NUMBERS = {
+    "sum wraps": (
+        Graph(("S", "T", 1), ("T", "A", u8(130)), ("A", "G", u8(130)), ("T", "G", u8(200))),
+        {},
+        201,
+    ),
+    "g too large": (Graph(("S", "A", 300), ("A", "G", u8(1))), {}, 301),
+    "off the route": (
+        Graph(("S", "A", 200), ("S", "G", 210), ("A", "G", u8(100)), ("A", "G", 50)),
+        {},
+        210,
+    ),
+    "backward": (
+        Graph(("S", "A", 40), ("S", "G", 107), ("A", "G", np.int8(65)), ("G", "S", np.int8(74))),
+        {},
+        105,
+    ),
+    "rounds up": (
+        Graph(("S", "A", 2**24), ("S", "G", 2**24 + 3.5), ("A", "G", np.float32(3))),
+        {},
+        2**24 + 3,
+    ),
+    "overflows": (Graph(("S", "A", 40000), ("A", "G", np.float16(40000))), {}, 80000),
+    "estimate": (
+        Graph(("S", "A", 2048), ("S", "G", 2051.5), ("A", "G", 3)),
+        {"A": np.float16(3)},
+        2051,
+    ),
+}
+
+
 @every_algorithm
-@pytest.mark.filterwarnings("ignore:overflow")
-@pytest.mark.parametrize("first", [1, 300])
-def test_small_numbers_met_only_later_do_not_overflow(algorithm, first):
-    far, near = np.array([130, 200], np.uint8)
-    graph = Graph(("S", "T", first), ("T", "A", far), ("A", "G", far), ("T", "G", near))
-    found = solve_graph(graph, "S", "G", algorithm)
-    assert_honest(found, first + 200)
-    assert found.cost in (first + 200, first + 260)
-    every = all_solutions("S", "G", successors=graph.successors)
-    assert [solution.cost for solution in every] == [first + 200]
+@pytest.mark.parametrize("case", NARROW_NUMBERS)
+def test_narrow_numbers_met_after_the_start(algorithm, case):
+    graph, estimates, optimum = NARROW_NUMBERS[case]
+    puzzle = {"heuristic": lambda state: estimates.get(state, 0)}
+    found = solve_graph(graph, "S", "G", algorithm, **puzzle)
+    assert_honest(found, optimum)
+    assert type(found.cost) in (int, float)
+    assert found.cost == optimum or algorithm not in OPTIMAL
+    every = all_solutions("S", "G", successors=graph.successors, **puzzle)
+    assert [solution.cost for solution in every] == [optimum]
+
+
+def test_a_cycle_on_the_stack_uses_up_no_node():
+    graph, steps = Graph(("S", "A", 0), ("A", "B", 0), ("B", "S", 0), ("B", "G", 0)), []
+    found = solve_graph(graph, "S", "G", "ida*", max_nodes=3, observer=steps.append)
+    assert found.states == ("S", "A", "B", "G")
+    assert [step.kind for step in steps if step.parent == "B"] == ["already-closed", "generated"]
 
 
 @every_algorithm

@@ -15,14 +15,13 @@ from attrs import define, evolve, frozen
 
 from nsearch.compiled.offers import obstacle, packed_path
 from nsearch.compiled.sources import Refuse, Source, functions_in, is_jitted, name_of, unjitted
+from nsearch.engine.faults import PACKAGE
 from nsearch.engine.kit import Kit, never
 from nsearch.engine.problem import Problem
 from nsearch.engine.request import FastPath, Request
 from nsearch.errors import NotCompiledWarning
 from nsearch.marks import CannotCompile, StartOver
 from nsearch.results import Solution
-
-_PACKAGE = Path(__file__).parents[1]
 
 
 @frozen
@@ -124,7 +123,7 @@ def plain_function_among(functions: Any) -> str | None:
 def _warn(message: str) -> None:
     """Point the warning at the caller's line, however deep in nsearch this is."""
     frame, level = inspect.currentframe(), 1
-    while frame and Path(frame.f_code.co_filename).is_relative_to(_PACKAGE):
+    while frame and Path(frame.f_code.co_filename).is_relative_to(PACKAGE):
         frame, level = frame.f_back, level + 1
     warnings.warn(message, NotCompiledWarning, stacklevel=level)
 

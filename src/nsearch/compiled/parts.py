@@ -134,7 +134,7 @@ def register_marked() -> None:
 
 @cache
 def _register(function: Callable[..., Any]) -> None:
-    compiled = _give_up if getattr(function, "interpreted_only", False) else function
+    compiled = getattr(function, "when_compiled", function)
     overload(function, **INLINED)(lambda *arguments: compiled)
 
 
@@ -147,10 +147,6 @@ def _register_operator(name: str, operation: Callable[..., Any]) -> None:
 
 for _name, _operation in OPERATORS.items():
     _register_operator(_name, _operation)
-
-
-def _give_up(*arguments: Any) -> None:
-    raise marks.NeedsInterpreter
 
 
 def _struct_of(manager: Any, part: PartType) -> Any:

@@ -28,7 +28,7 @@ class Prefetching:
 
 
 @frozen
-class Scouting(Prefetching):
+class EarlyPrefetching(Prefetching):
     """Warns a step earlier, of the children of each child that A* is about to expand."""
 
     twin: Prefetching
@@ -77,5 +77,10 @@ def with_prefetching(parts: tuple[Any, ...]) -> tuple[Any, ...]:
     ):
         frontier = Foresight(frontier, Prefetching(space.scout(), visited))
         if twin := hasattr(space, "twin") and space.twin():
-            return Scouting(space, visited, Prefetching(twin, visited)), frontier, visited, *others
+            return (
+                EarlyPrefetching(space, visited, Prefetching(twin, visited)),
+                frontier,
+                visited,
+                *others,
+            )
     return Prefetching(space, visited), frontier, visited, *others

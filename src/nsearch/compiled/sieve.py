@@ -9,7 +9,7 @@ from typing import Any
 
 from attrs import define
 
-from nsearch.compiled.columns import Column, tuple_of
+from nsearch.compiled.columns import Column
 from nsearch.compiled.containers import Queue
 from nsearch.protocols import Node
 
@@ -28,7 +28,8 @@ class Sieve:
     @classmethod
     def of(cls, queue: Queue, table: Any) -> "Sieve":
         node = queue.waiting().dtype
-        return cls(queue, table, *(Column.zeros(BATCH, item) for item in (node, node[0], "i8")))
+        nodes, states, keys = (Column.zeros(BATCH, item) for item in (node, node[0], "i8"))
+        return cls(queue, table, nodes, states, keys)
 
     def push(self, priority: float, node: Node) -> None:
         state, _, _ = node

@@ -2,6 +2,9 @@
 
 A table that must move its entries to grow does so in `settle`, a few at a time, so that limits
 and Ctrl-C are heard meanwhile. `reserve` tells whether that is needed.
+
+A look-up can be made in stages, so that several wait for memory together: `key_of(state)` says
+where to look, `fetch(key)` starts fetching that, and `admit(state, cost, key)` adds a new state.
 """
 
 from typing import Any

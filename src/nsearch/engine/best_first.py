@@ -6,13 +6,14 @@ from typing import Any, Protocol
 from attrs import define
 
 from nsearch.engine.faults import bad_cost, bad_estimate
+from nsearch.engine.scalars import plain
 from nsearch.engine.trails import CYCLE
 from nsearch.inlining import inlinable
 from nsearch.marks import Flag
 from nsearch.protocols import Frontier, Node, Visited
 
-SMALL_INTEGER = (1 << 30) - 1
-"""CPython compares an integer with this far faster than with infinity, so it is tried first."""
+NO_COST = float("nan")  # No cost is this very object, or equals it.
+SMALL_INTEGER = (1 << 30) - 1  # The largest that CPython compares on its fast path.
 
 
 class Space(Protocol):
@@ -85,7 +86,8 @@ def best_first(
     low_ceiling = min(ceiling, SMALL_INTEGER)
     successors, estimate = space.successors, space.estimate
     expanded = generated = 0
-    found = None
+    found, checked_cost = None, NO_COST
+    step: float = 0
     h: float = 0
 
     while True:
@@ -114,37 +116,50 @@ def best_first(
         children = 0
         for move, child, cost in successors(state):
             children += 1
-            if not cost >= cheapest_move:  # Negated, so that NaN enters too.
-                if not cost >= 0:
-                    bad_cost(state, move, cost)
-                cheapest_move = cost
-            step = 1 if rules.count_moves else cost
+            if cost is not checked_cost:  # Most moves cost what the last one did.
+                checked_cost = cost
+                step = plain(cost)
+                if not step >= cheapest_move:  # Negated, so that NaN enters too.
+                    if not step >= 0:
+                        bad_cost(state, move, cost)
+                    cheapest_move = step
+                if (rules.count_moves or not rules.reopen) and step == inf:
+                    checked_cost = NO_COST
+                    continue  # Else it would pass for one move, or shut out a real way in.
+                if rules.count_moves:
+                    step = 1
 
             if rules.avoid_cycles and trail.steps_back(child):
-                wanted = False
-            elif visited is None:
-                wanted = True
-            elif rules.reopen:
-                known = visited.get(child)
-                wanted = known is None or g + step < known
-            else:
-                wanted = trail.is_new(child, visited)
+                if watcher is not None:
+                    watcher.generated(move, child, g + step, False)
+                continue
+            if visited is not None:
+                if rules.reopen:
+                    known = visited.get(child)
+                    wanted = known is None or g + step < known
+                else:
+                    wanted = trail.is_new(child, visited)
+                if not wanted:
+                    if watcher is not None:
+                        watcher.generated(move, child, g + step, False)
+                    continue
 
-            if wanted and (cost < SMALL_INTEGER or cost < inf):  # Infinity is no way in.
-                f = child_g = g + step
-                if visited is not None:
-                    visited[child] = trail.entry(child_g, parent)
-                if rules.informed:
-                    h = estimate(child)
-                    if h > 0:  # Below 0, a goal could leave the frontier ahead of a cheaper route.
-                        f += h
-                    elif h != h:
-                        bad_estimate(state, move, child)
-                if f < low_ceiling or f < ceiling:
-                    priority = f if order is None else order.priority(child_g, max(h, 0))
-                    frontier.push(priority, (child, child_g, parent))
+            f = child_g = g + step
+            if visited is not None:
+                visited[child] = trail.entry(child_g, parent)
+            if rules.informed:
+                h = estimate(child)
+                h = plain(h)
+                if h > 0:  # Below 0, a goal could leave the frontier ahead of a cheaper route.
+                    f += h
+                elif h != h:
+                    bad_estimate(state, move, child)
+            if f < low_ceiling or f < ceiling:  # The first is quicker, for a whole f.
+                if order is not None:
+                    f = order.priority(child_g, max(h, 0))
+                frontier.push(f, (child, child_g, parent))
             if watcher is not None:
-                watcher.generated(move, child, g + step, wanted)
+                watcher.generated(move, child, child_g, True)
         generated += children
 
     rules.cheapest_move = cheapest_move

@@ -7,10 +7,11 @@ from traceback import walk_tb
 from types import CodeType
 from typing import Any
 
+from nsearch.engine.scalars import plain
 from nsearch.marks import interpreted_only
 from nsearch.protocols import Heuristic, Successors
 
-_PACKAGE = Path(__file__).parents[1]
+PACKAGE = Path(__file__).parents[1]
 
 
 @interpreted_only
@@ -49,7 +50,7 @@ def require_equality(state: object, successors: Successors) -> None:
 
 
 def checked_estimate(heuristic: Heuristic, state: Any) -> float:
-    h = heuristic(state)
+    h = plain(heuristic(state))
     if not _is_number(h):
         raise TypeError(f"the heuristic must return a number, but gave {h!r} for {state!r}")
     if h != h:
@@ -61,8 +62,7 @@ def raised_by_engine(error: Exception) -> bool:
     """Tell an error that the engine tripped over from one that the user's own code raised."""
     codes = (frame.f_code for frame, _ in walk_tb(error.__traceback__))
     return all(
-        Path(code.co_filename).is_relative_to(_PACKAGE) or _is_generated_hash(code)
-        for code in codes
+        Path(code.co_filename).is_relative_to(PACKAGE) or _is_generated_hash(code) for code in codes
     )
 
 

@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Sequence
+from math import inf
 from operator import itemgetter, methodcaller
 from typing import Any
 
@@ -17,7 +18,6 @@ from nsearch.meter import Meter
 from nsearch.protocols import Heuristic, Node, Successors
 from nsearch.visited import CantorSet, HashChain
 
-UNLIMITED = SMALL_INTEGER
 _STATE = itemgetter(0)
 
 
@@ -62,7 +62,7 @@ class Kit:
 
     @property
     def first_slice(self) -> int:
-        return 1 if self.meter.timeout < UNLIMITED else 64
+        return 1 if self.meter.timeout < inf else 64
 
     def space(self, *, backward: bool, endless: bool) -> Any:
         moves = self.problem.moves(backward=backward)
@@ -114,7 +114,7 @@ class Kit:
 
     def make_room(self, parts: tuple[Any, ...], budget: int) -> int:
         """Let the parts take the children of about `budget` nodes; return how many fit."""
-        return UNLIMITED
+        return SMALL_INTEGER
 
     def run(self, parts: tuple[Any, ...], budget: int) -> Node | None:
-        return loop_for(parts, budget)(*parts, budget, UNLIMITED)
+        return loop_for(parts, budget)(*parts, budget, SMALL_INTEGER)

@@ -70,7 +70,7 @@ class Reporter:
         if self.inner is not None:
             self.inner.generated(move, state, g, wanted)
         kind: Kind = "already-closed" if state in self.closed else "already-open"
-        if wanted:
+        if wanted and state not in self.search.trail.current_route():
             kind = "cheaper-route" if g < self.met.get(state, 0) else "generated"
             self.closed.pop(state, None)
             if self.search.visited is not None:

@@ -9,12 +9,11 @@ from typing import Any
 
 from attrs import define, evolve
 
-from nsearch.engine.faults import raised_by_engine
 from nsearch.engine.kit import Kit
 from nsearch.engine.plan import Plan
 from nsearch.engine.problem import Problem
+from nsearch.engine.scalars import plain
 from nsearch.engine.strategies import STRATEGIES, Answer, OutgrownWithAnswer
-from nsearch.engine.widening import from_numpy, meets_numpy_at_start, widen_numbers
 from nsearch.errors import LimitReached
 from nsearch.memory import YoungCollectionsOnly
 from nsearch.meter import CannotAffordCompiling, Meter, Outgrown
@@ -38,24 +37,9 @@ class Request:
         return self.problem.find_heuristic() if self.plan.informed else None
 
     def interpreted_kit(self) -> Kit:
-        kit = Kit(self.problem, self.heuristic(), self.meter)
-        if meets_numpy_at_start(kit):
-            widen_numbers(kit)
-        return kit
+        return Kit(self.problem, self.heuristic(), self.meter)
 
     def solve_with(self, kit: Kit) -> Solution[Any, Any]:
-        """A sum that wraps round only shrinks, so it can mislead only if it is on the route."""
-        try:
-            if not from_numpy((solution := self._solve_once(kit)).cost):
-                return solution
-        except OverflowError as error:
-            if not raised_by_engine(error):
-                raise
-        widen_numbers(kit)
-        self.meter.start_over()
-        return self._solve_once(kit)
-
-    def _solve_once(self, kit: Kit) -> Solution[Any, Any]:
         strategy = STRATEGIES[self.plan.strategy]
         try:
             with YoungCollectionsOnly():  # Until the search's states have been freed.
@@ -156,7 +140,7 @@ def price(route: list[Any], successors: Successors) -> tuple[list[Any], list[flo
     """Replay a route, and return the cheapest move and its cost for each step."""
     moves, costs = [], []
     for state, following in pairwise(route):
-        ways = [(move, cost) for move, child, cost in successors(state) if child == following]
+        ways = [(move, plain(cost)) for move, to, cost in successors(state) if to == following]
         if not ways:
             raise ValueError(
                 f"{following!r} is not among the successors of {state!r} when they are listed "

@@ -9,7 +9,7 @@ from attrs import define, field
 from nsearch.engine.best_first import Rules
 from nsearch.engine.faults import checked_estimate, diagnose, raised_by_engine
 from nsearch.engine.kit import Kit
-from nsearch.engine.trails import ROOT, NoTrail, retrace
+from nsearch.engine.trails import CYCLE, ROOT, NoTrail, retrace
 from nsearch.marks import NeedsInterpreter
 from nsearch.meter import next_slice
 from nsearch.protocols import Node
@@ -99,7 +99,7 @@ class Search:
     def stored(self) -> int:
         if self.visited is not None:
             return len(self.visited)
-        return len(self.frontier) + len(getattr(self.trail, "before", ()))
+        return len(self.frontier) + len(self.trail.current_route())
 
     def route_to(self, node: Node) -> list[Any]:
         route = self.trail.route(node)
@@ -135,9 +135,12 @@ class Search:
         except (TypeError, ValueError) as mistake:
             raise mistake from None
 
+    def _closes_cycle(self, node: Node) -> bool:
+        return self.rules.avoid_cycles and self.trail.add(node) == CYCLE
+
     def _next_live_node(self) -> Node | None:
         self.kit.make_room(self.parts, 1)
         node: Node | None = self.frontier.pop()
-        while node is not None and self.is_stale(node):
+        while node is not None and (self.is_stale(node) or self._closes_cycle(node)):
             node = self.frontier.pop()
         return node

@@ -6,6 +6,7 @@ from typing import Any
 
 from attrs import Factory, define
 
+from nsearch.engine.scalars import plain
 from nsearch.inlining import inlinable
 from nsearch.protocols import Node, Successors
 
@@ -32,6 +33,10 @@ class NoTrail:
     def steps_back(self, child: Any) -> Any:
         return False
 
+    def current_route(self) -> Collection[Any]:
+        """Return the states on the way to the node added last, if only those are kept."""
+        return ()
+
     def route(self, node: Node) -> list[Any] | None:
         """Return the states from a start to the node, if they were kept."""
         return None
@@ -41,7 +46,7 @@ class NoTrail:
 class Parents(NoTrail):
     """Has the visited dict keep parents in place of costs, where no state is ever reopened."""
 
-    visited: dict[Any, Any]
+    parents: dict[Any, Any]
     roots: Collection[Any]
 
     @inlinable
@@ -59,7 +64,7 @@ class Parents(NoTrail):
     def route(self, node: Node) -> list[Any]:
         states = [node[0]]
         while states[-1] not in self.roots:
-            states.append(self.visited[states[-1]])
+            states.append(self.parents[states[-1]])
         return states[::-1]
 
 
@@ -93,19 +98,20 @@ class CurrentPath(NoTrail):
     comparing, and a longer cycle when its node is added.
     """
 
-    before: dict[Any, Any]  # For each state on the route, the one before; for the first, a start.
-    last: Any
-    previous: Any
+    parents: dict[Any, Any]  # Of each state on the route, in order. For the first, any start.
+    tip: Any  # The last state on the route,
+    parent_of_tip: Any  # and the one before it.
 
     @inlinable
     def add(self, node: Node) -> Any:
         state, _, depth = node
-        while len(self.before) > depth:
-            _, self.last = self.before.popitem()
-        self.previous = self.last
-        self.before.setdefault(state, self.last)
-        if len(self.before) > depth:
-            self.last = state
+        parents = self.parents
+        while len(parents) > depth:
+            _, self.tip = parents.popitem()
+        self.parent_of_tip = parent = self.tip
+        parents.setdefault(state, parent)
+        if len(parents) > depth:  # It was not there yet.
+            self.tip = state
             link = depth + 1
         else:
             link = CYCLE
@@ -113,10 +119,13 @@ class CurrentPath(NoTrail):
 
     @inlinable
     def steps_back(self, child: Any) -> Any:
-        return child == self.previous
+        return child == self.parent_of_tip
+
+    def current_route(self) -> Collection[Any]:
+        return self.parents
 
     def route(self, node: Node) -> list[Any]:
-        return [*list(self.before)[: node[2]], node[0]]
+        return [*list(self.parents)[: node[2]], node[0]]
 
 
 def retrace(
@@ -136,7 +145,7 @@ def retrace(
         for _, earlier, cost in predecessors(state):
             if earlier not in leads_to:
                 earlier_g = cost_of(earlier)
-                if earlier_g is not None and earlier_g + cost <= g:
+                if earlier_g is not None and earlier_g + plain(cost) <= g:
                     leads_to[earlier] = state
                     pending.append(earlier)
     raise ValueError(f"the predecessors do not mirror the successors on the way to {end!r}")

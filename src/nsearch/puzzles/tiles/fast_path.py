@@ -26,7 +26,7 @@ if TYPE_CHECKING:
     from nsearch.compiled.kit import Packing
 
 PLAIN_IDA = ALGORITHMS["ida*"]
-NEAR_ENOUGH = 128
+NEAR_ENOUGH = 128  # Leaves 63 iterations, each several times the last, below 255 moves.
 
 
 def offer(request: Request) -> FastPath | None:

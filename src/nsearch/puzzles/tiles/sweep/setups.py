@@ -24,7 +24,7 @@ BUILD_SECONDS_PER_BLOCK = 2e-6  # On any number of cores.
 BUILD_BITS_PER_ENTRY = 3
 BUILD_BYTES_PER_BLOCK = 1000
 SHORT_PRUNING = 10
-WIDE_BOARD_PRUNING = 6
+WIDE_BOARD_PRUNING = 6  # Half the shortest cycle: enough to prune it, and quick to build.
 LONG_PRUNING_SECONDS = 0.7
 LONG_PRUNING_BYTES_PER_CELL = 16 << 20
 
