@@ -58,13 +58,9 @@ class _Specializer(ast.NodeTransformer):
 
     def visit_Compare(self, node: ast.Compare) -> ast.AST:
         match node:
-            case ast.Compare(
-                ast.Name(name), [ast.Is() | ast.IsNot() as test], [ast.Constant(None)]
-            ):
-                if name in self.classes:
-                    return ast.Constant(
-                        (self.classes[name] is NoneType) == isinstance(test, ast.Is)
-                    )
+            case ast.Compare(ast.Name(name), [test], [ast.Constant(None)]) if name in self.classes:
+                is_none = self.classes[name] is NoneType
+                return ast.Constant(is_none == isinstance(test, ast.Is | ast.Eq))
         return self.generic_visit(node)
 
     def visit_If(self, node: ast.If) -> Any:

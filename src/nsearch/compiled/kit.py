@@ -26,7 +26,7 @@ from nsearch.protocols import Node
 from nsearch.visited.cantor import bytes_for_bits
 
 FIRST_SETTLE_SLICE = 32  # The first entries moved are slow: each touches a new page.
-MOST_ROOM = 1 << 17  # Entries that a slice may add or move; they are memory held for nothing.
+LEAST_ROOM, MOST_ROOM = 1 << 12, 1 << 17  # Entries that a slice may add or move.
 
 
 class Packing(Protocol):
@@ -146,11 +146,7 @@ class PackedKit(Kit):
         if self._loop is None:
             self._loop = self.packing.compile(self, self._quickened(parts))
             self.meter.compiled = True
-        children = budget * max(4, self.meter.generated // max(1, self.meter.expanded))
-        # Room that a search never fills still costs time and memory to clear.
-        generated = self.meter.generated
-        room = min(children, 4096 + max(min(generated, 1 << 16) // 2, generated // 64), MOST_ROOM)
-        room = max(room, len(self.problem.starts))
+        room = max(self._room_for(budget), len(self.problem.starts))
         # A beam may move all that is waiting into its next layer at once.
         backlog = len(parts[1]) if self.plan.frontier == "beam" else 0
         for part in self._growing:
@@ -173,6 +169,13 @@ class PackedKit(Kit):
         tables = [(settle, part, 0) for part in self._growing if hasattr(part, "settle")]
         sieves = [(sift, part) for part in parts if isinstance(part, Sieve)]
         return load(self.meter, (best_first, *parts, 0, 0), *tables, *sieves)[0]
+
+    def _room_for(self, budget: int) -> int:
+        """Room that is never filled costs memory, and many short slices cost time."""
+        generated = self.meter.generated
+        children = budget * max(4, generated // max(1, self.meter.expanded))
+        affordable = LEAST_ROOM + max(min(generated // 2, MOST_ROOM // 4), generated // 64)
+        return min(children, affordable, MOST_ROOM)
 
     def _quickened(self, parts: tuple[Any, ...]) -> tuple[Any, ...]:
         """Return parts that search just as these do, but wait less for memory."""

@@ -70,17 +70,10 @@ def with_prefetching(parts: tuple[Any, ...]) -> tuple[Any, ...]:
     space, frontier, visited, *others = parts
     if not isinstance(visited, ProbedTable | IndexedTable | PackedChain):
         return parts
-    if (
-        isinstance(visited, ProbedTable)
-        and hasattr(frontier, "upcoming")
-        and hasattr(space, "scout")
-    ):
+    warning = Prefetching(space, visited)
+    can_look_ahead = hasattr(frontier, "upcoming") and hasattr(space, "scout")
+    if can_look_ahead and isinstance(visited, ProbedTable):  # Wider states do not repay it.
         frontier = Foresight(frontier, Prefetching(space.scout(), visited))
         if twin := hasattr(space, "twin") and space.twin():
-            return (
-                EarlyPrefetching(space, visited, Prefetching(twin, visited)),
-                frontier,
-                visited,
-                *others,
-            )
-    return Prefetching(space, visited), frontier, visited, *others
+            warning = EarlyPrefetching(space, visited, Prefetching(twin, visited))
+    return warning, frontier, visited, *others

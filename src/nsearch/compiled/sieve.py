@@ -1,8 +1,8 @@
 """Breadth-first search's queue and visited set as one frontier, which meets them in batches.
 
 Whether a child is new is a branch that no processor can predict, and it waits for memory. So the
-loop queues every child, and the sieve drops the known ones a batch at a time, without branching.
-The nodes that stay, and their order, are the same.
+loop queues every child, and the sieve drops the known ones a batch at a time, in tight
+passes. The nodes that stay, and their order, are the same.
 """
 
 from typing import Any

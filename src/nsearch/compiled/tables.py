@@ -24,7 +24,8 @@ PROBES = 7  # Slots in a cache line.
 SMALL = 1 << 20  # Slots. Up to here a table is kept sparse, for speed.
 
 
-def _grown(needed: int, growth: float) -> int:
+def _larger_size(needed: int, growth: float) -> int:
+    """A small table grows in long strides, since moving its entries costs more than its memory."""
     return max(min(12 * needed, SMALL), int(growth * needed))
 
 
@@ -63,7 +64,7 @@ class ProbedTable:
         fullest, growth = (0.8, 1.8) if is_frugal else (0.6, 3.3)
         if needed < capacity * (0.5 if capacity < SMALL else fullest):
             return capacity
-        return _grown(needed, growth)
+        return _larger_size(needed, growth)
 
     def settle(self, budget: int) -> None:
         for _ in range(min(budget, self.unmoved)):
@@ -195,7 +196,7 @@ class PackedChain(HashChain):
         # Chains can be any length, so a table that stays small need not plan for all of `extra`.
         expected = len(self.states) + min(extra, len(self.states) + 1024)
         if expected > len(self.heads) * (0.5 if len(self.heads) < SMALL else 1):
-            self.heads = Column.zeros(prime_from(_grown(expected, 3)), LINK)
+            self.heads = Column.zeros(prime_from(_larger_size(expected, 3)), LINK)
             self.links.clear()
         self.states.reserve(extra)
         self.costs.reserve(extra)
