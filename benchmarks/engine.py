@@ -1,6 +1,7 @@
 """Times the engine on plain-Python puzzles, beside hand-written loops and py-search."""
 
 import argparse
+import gc
 import tracemalloc
 from functools import partial
 from statistics import geometric_mean
@@ -43,6 +44,7 @@ def by_py_search(workload):
 
 
 def peak_bytes(work):
+    gc.collect()  # It empties the free lists, whose reuse tracemalloc would not see.
     tracemalloc.start()
     work()
     peak = tracemalloc.get_traced_memory()[1]

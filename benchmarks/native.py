@@ -25,7 +25,7 @@ def jitted():
     for name, make in LARGE.items():
         twin = make(njit)
         first, _ = timed(twin.by_nsearch)
-        (hand, costs), (native, solutions) = best_of(2, make().by_hand, twin.solutions)
+        (hand, costs), (native, solutions) = best_of(4, make().by_hand, twin.solutions)
         assert [each.cost for each in solutions] == costs
         assert all(each.stats.compiled for each in solutions)
         ratio, compiling = f"{hand / native:.1f}x", f"{first - native:.1f} s"
