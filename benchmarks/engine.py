@@ -44,6 +44,11 @@ def by_py_search(workload):
 
 
 def peak_bytes(work):
+    """The lesser of two runs, since the first one under tracing is slow enough to import psutil."""
+    return min(traced_peak(work), traced_peak(work))
+
+
+def traced_peak(work):
     gc.collect()  # It empties the free lists, whose reuse tracemalloc would not see.
     tracemalloc.start()
     work()

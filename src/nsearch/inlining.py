@@ -63,6 +63,15 @@ class _Specializer(ast.NodeTransformer):
                 return ast.Constant(is_none == isinstance(test, ast.Is | ast.Eq))
         return self.generic_visit(node)
 
+    def visit_BoolOp(self, node: ast.BoolOp) -> ast.expr:
+        """Settle `and` and `or` as far as their first operands are constants."""
+        self.generic_visit(node)
+        while len(node.values) > 1 and isinstance(first := node.values[0], ast.Constant):
+            if bool(first.value) == isinstance(node.op, ast.Or):
+                return first
+            del node.values[0]
+        return node if len(node.values) > 1 else node.values[0]
+
     def visit_If(self, node: ast.If) -> Any:
         """CPython would leave an idle instruction for the line of a test that it settled."""
         self.generic_visit(node)

@@ -18,24 +18,21 @@ def compilable(function: F) -> F:
     return function
 
 
-def interpreted_only(function: F) -> F:
-    """Compiled code that calls this function or method raises `NeedsInterpreter` instead."""
-    function.__dict__["when_compiled"] = _give_up
-    return compilable(function)
+def when_compiled(stand_in: Callable[..., Any]) -> Callable[[F], F]:
+    """Compiled code that calls the marked function or method runs the stand-in instead."""
 
+    def mark(function: F) -> F:
+        function.__dict__["when_compiled"] = stand_in
+        return compilable(function)
 
-def idle_when_compiled(function: F) -> F:
-    """Compiled code that calls this function just gets its argument back."""
-    function.__dict__["when_compiled"] = _unchanged
-    return compilable(function)
+    return mark
 
 
 def _give_up(*arguments: Any) -> None:
     raise NeedsInterpreter
 
 
-def _unchanged(value: Any) -> Any:
-    return value
+interpreted_only = when_compiled(_give_up)
 
 
 class NeedsInterpreter(Exception):

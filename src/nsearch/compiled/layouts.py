@@ -90,6 +90,10 @@ class Layout:
         per_word = WORD_BITS // self.width
         return [(place // per_word, place % per_word * self.width) for place in places]
 
+    @cached_property
+    def booleans(self) -> list[int]:
+        return [place for place, kind in enumerate(_item_kinds(self.kind)) if kind is types.boolean]
+
     @property
     def words(self) -> int:
         return self.fields[-1][0] + 1
@@ -131,8 +135,8 @@ class Layout:
         words = [(word ^ self.salt) & WORD_MASK for word in items_of(packed)]
         lowest, mask = self.lowest, self.mask
         items = [(words[word] >> shift & mask) + lowest for word, shift in self.fields]
-        kinds = _item_kinds(self.kind)
-        items = [bool(a) if b is types.boolean else a for a, b in zip(items, kinds, strict=True)]
+        for place in self.booleans:
+            items[place] = bool(items[place])
         if isinstance(self.kind, types.BaseNamedTuple):
             return self.kind.instance_class(*items)
         return tuple(items) if isinstance(self.kind, types.BaseTuple) else items[0]

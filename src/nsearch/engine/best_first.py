@@ -6,8 +6,7 @@ from typing import Any, Protocol
 from attrs import define
 
 from nsearch.engine.faults import bad_cost, bad_estimate
-from nsearch.engine.scalars import plain
-from nsearch.engine.trails import CYCLE
+from nsearch.engine.scalars import is_plain, plain
 from nsearch.inlining import inlinable
 from nsearch.marks import Flag
 from nsearch.protocols import Frontier, Node, Visited
@@ -27,8 +26,8 @@ class Space(Protocol):
 class Trail(Protocol):
     """Remembers how each expanded node was reached."""
 
-    def add(self, node: Node, /) -> Any:
-        """Return the link that the node's children keep as their parent, or `CYCLE`."""
+    def add(self, state: Any, link: Any, /) -> Any:
+        """Note an expansion. Return the link that its children keep; for a cycle, its own."""
 
     def entry(self, g: float, parent: Any, /) -> Any:
         """Return what the visited set keeps for a child: its cost, unless no one will ask."""
@@ -75,7 +74,7 @@ def best_first(
     watcher: Watcher | None,
     rules: Rules,
     budget: int,
-    room: int,
+    room: int | None,
 ) -> Node | None:
     """Expand nodes until a goal leaves the frontier, and return it.
 
@@ -90,13 +89,13 @@ def best_first(
     step: float = 0
     h: float = 0
 
-    while True:
-        if expanded >= budget or generated >= room:  # CPython is slower to test this in `while`.
+    while True:  # CPython tests a short jump faster than the long one of a `while`.
+        if (room is not None and generated >= room) or expanded >= budget:
             break
         node = frontier.pop()
         if node is None:
             break
-        state, g, _ = node
+        state, g, link = node
         if visited is not None and rules.reopen:
             known = visited.get(state)
             if known is not None and known < g:
@@ -105,9 +104,10 @@ def best_first(
             found = node
             break
 
-        rules.current, rules.current_g = state, g
-        parent = trail.add(node)
-        if rules.avoid_cycles and parent == CYCLE:
+        rules.current = state
+        rules.current_g = g
+        parent = trail.add(state, link)
+        if rules.avoid_cycles and parent == link:
             continue
         expanded += 1
         if watcher is not None:
@@ -118,7 +118,7 @@ def best_first(
             children += 1
             if cost is not checked_cost:  # Most moves cost what the last one did.
                 checked_cost = cost
-                step = plain(cost)
+                step = cost if is_plain(cost) else plain(cost)
                 if not step >= cheapest_move:  # Negated, so that NaN enters too.
                     if not step >= 0:
                         bad_cost(state, move, cost)
@@ -149,7 +149,8 @@ def best_first(
                 visited[child] = trail.entry(child_g, parent)
             if rules.informed:
                 h = estimate(child)
-                h = plain(h)
+                if not is_plain(h):
+                    h = plain(h)
                 if h > 0:  # Below 0, a goal could leave the frontier ahead of a cheaper route.
                     f += h
                 elif h != h:

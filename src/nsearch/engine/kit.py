@@ -8,7 +8,6 @@ from typing import Any
 
 from attrs import define, frozen
 
-from nsearch.engine.best_first import SMALL_INTEGER
 from nsearch.engine.problem import Problem
 from nsearch.engine.tailoring import loop_for
 from nsearch.engine.trails import Log
@@ -112,9 +111,9 @@ class Kit:
         """Return the packed states in a FIFO frontier."""
         return tuple(map(_STATE, frontier.nodes))
 
-    def make_room(self, parts: tuple[Any, ...], budget: int) -> int:
+    def make_room(self, parts: tuple[Any, ...], budget: int) -> int | None:
         """Let the parts take the children of about `budget` nodes; return how many fit."""
-        return SMALL_INTEGER
+        return None
 
     def run(self, parts: tuple[Any, ...], budget: int) -> Node | None:
-        return loop_for(parts, budget)(*parts, budget, SMALL_INTEGER)
+        return loop_for(parts, budget)(*parts, budget, None)

@@ -3,14 +3,15 @@
 from typing import Any
 
 from nsearch.inlining import inlinable
-from nsearch.marks import idle_when_compiled
+from nsearch.marks import when_compiled
 
 
-@idle_when_compiled
+@when_compiled(lambda number: True)
 @inlinable
+def is_plain(number: Any) -> bool:
+    return type(number) is int or type(number) is float
+
+
+@when_compiled(lambda number: number)
 def plain(number: Any) -> Any:
-    return number if type(number) is int or type(number) is float else _converted(number)
-
-
-def _converted(number: Any) -> Any:
     return number.item() if type(number).__module__ == "numpy" else number

@@ -9,7 +9,7 @@ from attrs import define, field
 from nsearch.engine.best_first import Rules
 from nsearch.engine.faults import checked_estimate, diagnose, raised_by_engine
 from nsearch.engine.kit import Kit
-from nsearch.engine.trails import CYCLE, ROOT, NoTrail, retrace
+from nsearch.engine.trails import ROOT, NoTrail, retrace
 from nsearch.marks import NeedsInterpreter
 from nsearch.meter import next_slice
 from nsearch.protocols import Node
@@ -136,7 +136,8 @@ class Search:
             raise mistake from None
 
     def _closes_cycle(self, node: Node) -> bool:
-        return self.rules.avoid_cycles and self.trail.add(node) == CYCLE
+        state, _, link = node
+        return self.rules.avoid_cycles and bool(self.trail.add(state, link) == link)
 
     def _next_live_node(self) -> Node | None:
         self.kit.make_room(self.parts, 1)

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Callable
 from functools import lru_cache
 from operator import attrgetter
+from types import NoneType
 from typing import Any
 
 from attrs import fields
@@ -37,4 +38,4 @@ def loop_for(parts: tuple[Any, ...], budget: int) -> Callable[..., Node | None]:
 @lru_cache
 def tailored(classes: tuple[type, ...], flags: tuple[bool, ...]) -> Callable[..., Node | None]:
     constants = {f"rules.{name}": flag for name, flag in zip(FLAGS, flags, strict=True)}
-    return specialized(best_first, dict(zip(PARTS, classes, strict=True)), constants)
+    return specialized(best_first, dict(zip(PARTS, classes, strict=True), room=NoneType), constants)

@@ -11,7 +11,6 @@ from nsearch.inlining import inlinable
 from nsearch.protocols import Node, Successors
 
 ROOT = 0  # The parent of a start.
-CYCLE = -1  # In place of a link, for a node whose state is already on its route.
 
 
 @define
@@ -19,7 +18,7 @@ class NoTrail:
     """Keeps nothing, where `retrace` can find the route from the visited set."""
 
     @inlinable
-    def add(self, node: Node) -> Any:
+    def add(self, state: Any, link: Any) -> Any:
         return ROOT
 
     @inlinable
@@ -50,8 +49,8 @@ class Parents(NoTrail):
     roots: Collection[Any]
 
     @inlinable
-    def add(self, node: Node) -> Any:
-        return node[0]
+    def add(self, state: Any, link: Any) -> Any:
+        return state
 
     @inlinable
     def entry(self, g: float, parent: Any) -> Any:
@@ -76,10 +75,9 @@ class Log(NoTrail):
     parents: MutableSequence[int] = Factory(lambda: array("I"))
 
     @inlinable
-    def add(self, node: Node) -> Any:
-        state, _, parent = node
+    def add(self, state: Any, link: Any) -> Any:
         self.states.append(state)
-        self.parents.append(parent)
+        self.parents.append(link)
         return len(self.states)
 
     def route(self, node: Node) -> list[Any]:
@@ -103,19 +101,15 @@ class CurrentPath(NoTrail):
     parent_of_tip: Any  # and the one before it.
 
     @inlinable
-    def add(self, node: Node) -> Any:
-        state, _, depth = node
-        parents = self.parents
+    def add(self, state: Any, depth: Any) -> Any:
+        parents, parent = self.parents, self.tip
         while len(parents) > depth:
-            _, self.tip = parents.popitem()
-        self.parent_of_tip = parent = self.tip
+            _, parent = parents.popitem()
         parents.setdefault(state, parent)
-        if len(parents) > depth:  # It was not there yet.
-            self.tip = state
-            link = depth + 1
-        else:
-            link = CYCLE
-        return link
+        self.parent_of_tip = parent
+        length = len(parents)  # Still `depth`, if the state was there already.
+        self.tip = state if length > depth else parent
+        return length
 
     @inlinable
     def steps_back(self, child: Any) -> Any:
