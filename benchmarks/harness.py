@@ -1,5 +1,6 @@
 """What the benchmarks share: clocks, peers and tables."""
 
+import gc
 import re
 import shlex
 import subprocess
@@ -18,8 +19,13 @@ def timed(work):
 
 def best_of(rounds, *works):
     """Take turns, so that a noisy moment hits every side, and keep each side's fastest round."""
-    times = [[timed(work) for work in works] for _ in range(rounds)]
+    times = [[_timed_afresh(work) for work in works] for _ in range(rounds)]
     return [min(side, key=lambda run: run[0]) for side in zip(*times, strict=True)]
+
+
+def _timed_afresh(work):
+    gc.collect()  # Else one side may pay for a collection that another made due.
+    return timed(work)
 
 
 @dataclass(frozen=True)
