@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import partial
 from math import inf, nextafter
 from typing import Any, TypeAlias
 
@@ -47,7 +48,13 @@ def all_solutions(
         search.watcher = expanded = _Expanded()
         goals = _cheapest_goals(search)
         edges = _cheapest_edges(search, expanded)
-    return (solution for end in goals for solution in _routes_to(end, edges, search, request))
+    routes = (solution for end in goals for solution in _routes_to(end, edges, search, request))
+    return iter(partial(_next_route, routes), None)
+
+
+def _next_route(routes: Iterator[Solution[Any, Any]]) -> Solution[Any, Any] | None:
+    with YoungCollectionsOnly():
+        return next(routes, None)
 
 
 class _Expanded(dict[Any, float]):
