@@ -7,6 +7,7 @@ import argparse
 import os
 import random
 import tempfile
+from functools import partial
 from statistics import median
 
 from harness import best_of, show, timed
@@ -87,7 +88,8 @@ def rings():
 def solve_each(starts, rounds=1):
     seconds = []
     for start in starts:
-        [(taken, solution)] = best_of(rounds, lambda start=start: solve(start))
+        runs = [timed(partial(solve, start)) for _ in range(rounds)]
+        taken, solution = min(runs, key=lambda run: run[0])
         assert solution.guarantee == "optimal"
         assert solution.states[-1] == start.default_goal()
         seconds.append(taken)
