@@ -87,9 +87,10 @@ def test_a_subclass_keeps_its_own_methods():
     assert specialized(use, {"tally": Quiet}, {})(Quiet(), None, [5])[1] == []
 
 
-def test_a_function_without_source_is_left_as_it_is():
-    scope = {"inlinable": inlinable}
-    exec("@inlinable\ndef one():\n    return 1", scope)
+@pytest.mark.parametrize("built_from", ["gone.py", __file__], ids=["no file", "another file"])
+def test_a_function_without_its_own_source_is_left_as_it_is(built_from):
+    scope = {"inlinable": inlinable, "__file__": "gone.py"}
+    exec(compile("@inlinable\ndef one():\n    return 1", built_from, "exec"), scope)
     assert specialized(scope["one"], {}, {}) is scope["one"]
 
 
