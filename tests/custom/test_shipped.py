@@ -134,6 +134,17 @@ def test_weighted_tiles(cost):
     assert_consistent("manhattan", goal)
 
 
+def test_packed_real_estimates_round_as_the_interpreted_ones_do():
+    """Else ties would fall another way, and the moves would depend on the tier."""
+    start = WeightedBoard("4 5 0/1 2 3", lambda tile: 1 / (tile + 6))
+    kit = fast_path(pose(start, start.default_goal(), "a*", {})).kit()
+    space, states = (
+        kit.space(backward=False, endless=False),
+        distances([start], WeightedBoard.successors),
+    )
+    assert [space.estimate(kit.pack(each)) for each in states] == list(map(kit.heuristic, states))
+
+
 @pytest.mark.parametrize(
     "attempt",
     [

@@ -218,7 +218,8 @@ class BoardPacking:
         cells = len(self.goal.tiles)
         if self.estimator is None:
             return NoEstimate()
-        if self.words == 1 and isinstance(self.estimator, TileCosts):
+        # Added in pairs, real costs would round otherwise than they do interpreted.
+        if self.words == 1 and isinstance(self.estimator, TileCosts) and not self.real_costs:
             return ByteCosts.of(self.estimator, cells)
         return Spreading(self.estimator, self._fields(), Column.zeros(cells, "i8"))
 
