@@ -51,7 +51,7 @@ def assemble(
     )
     space = kit.space(backward=backward, endless=endless)
     frontier, visited = _frontier(kit, plan), _visited(kit, plan, routes)
-    trail = _trail(kit, plan, visited) if routes else NoTrail()
+    trail = _trail(kit, plan, visited, rules.current) if routes else NoTrail()
     order = _order(plan)
     return Search(kit, roots, backward, endless, space, frontier, visited, trail, order, rules)
 
@@ -64,9 +64,8 @@ def can_retrace(problem: Problem, plan: Plan) -> bool:
     return can_step_back and isinstance(plan.visited, str)
 
 
-def _trail(kit: Kit, plan: Plan, visited: Any) -> NoTrail:
+def _trail(kit: Kit, plan: Plan, visited: Any, start: Any) -> NoTrail:
     if plan.frontier == DEEPENING:
-        start = kit.pack(kit.problem.starts[0])
         return CurrentPath(kit.path_table(), start, start)
     if can_retrace(kit.problem, plan):
         return NoTrail()

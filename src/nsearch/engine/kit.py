@@ -65,7 +65,8 @@ class Kit:
 
     def space(self, *, backward: bool, endless: bool) -> Any:
         moves = self.problem.moves(backward=backward)
-        if accepts := never if endless else self.problem.accepts:
+        accepts = never if endless else self.problem.accepts
+        if accepts is not None:
             return Functions(moves, accepts, self.heuristic)
         return Towards(moves, self.problem.goal, self.heuristic)
 

@@ -155,7 +155,8 @@ class PatternSum:
         for each, lookup in enumerate(lookups):
             if lookup.in_view != view:
                 best, total, view = max(best, total), 0, lookup.in_view
-            total += lookup.table[notes[each][0]]
+            index, _ = notes[each]
+            total += lookup.table[index]
         return max(best, total)
 
 
