@@ -7,7 +7,7 @@ import subprocess
 from dataclasses import dataclass
 from time import perf_counter
 
-from nsearch.comparing import format_table
+from nsearch.api.compare import format_table
 
 
 def timed(work):

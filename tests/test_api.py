@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from nsearch.options import NAMES as OPTIONS
+from nsearch.api.options import NAMES as OPTIONS
 
 ROOT = Path(__file__).parents[1]
 REFERENCE = (ROOT / "docs" / "api.md").read_text("utf-8")

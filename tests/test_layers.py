@@ -9,16 +9,16 @@ FILES = {
     ".".join(path.relative_to(SOURCE).with_suffix("").parts).removesuffix(".__init__"): path
     for path in SOURCE.glob("nsearch/**/*.py")
 }
-# Lowest first. "base" is every module at the top of the package that is not named here.
+# Lowest first.
 LAYERS = [
     "svg",
-    "base",
+    "protocols results errors tables inlining primitives runtime",
     "frontiers visited",
     "engine",
-    "options",
+    "algorithms",
     "compiled",
     "puzzles",
-    "posing solving many comparing enumerating layering preparing scrambling",
+    "api",
     "nsearch patterns drawing testing",
     "cli __main__",
 ]
@@ -26,9 +26,7 @@ HEIGHTS = {name: height for height, layer in enumerate(LAYERS) for name in layer
 
 
 def height(module):
-    name = module.removeprefix("nsearch.").split(".")[0]
-    is_folder = (SOURCE / "nsearch" / name).is_dir()
-    return HEIGHTS[name if is_folder or name in HEIGHTS else "base"]
+    return HEIGHTS[module.removeprefix("nsearch.").split(".")[0]]
 
 
 def named_in(module):

@@ -1,18 +1,18 @@
 """State-space search that reads like the textbook and runs at native speed."""
 
-from nsearch.comparing import compare
+from nsearch.api.all_solutions import all_solutions
+from nsearch.api.arguments import AnyOf
+from nsearch.api.compare import compare
+from nsearch.api.layers import layers
+from nsearch.api.prepare import prepare
+from nsearch.api.scramble import scramble, scrambles
+from nsearch.api.solve import solve
+from nsearch.api.solve_many import solve_many
 from nsearch.engine.observing import Step, Trace
-from nsearch.enumerating import all_solutions
 from nsearch.errors import LimitReached, SearchError, Unsolvable
-from nsearch.layering import layers
-from nsearch.many import solve_many
-from nsearch.posing import AnyOf
-from nsearch.preparing import prepare
 from nsearch.protocols import State
 from nsearch.puzzles.tiles.board import Board
 from nsearch.results import Solution, Stats
-from nsearch.scrambling import scramble, scrambles
-from nsearch.solving import solve
 
 __version__ = "0.1.0"
 

@@ -4,7 +4,7 @@ import re
 import shutil
 from pathlib import Path
 
-from nsearch.cache import cache_folder
+from nsearch.runtime.cache import cache_folder
 
 SUFFIX = ".nstable"
 

@@ -12,7 +12,7 @@ from numba import njit, types
 from reference import distances, replay
 
 from nsearch import AnyOf, Board, LimitReached, Unsolvable, layers, solve
-from nsearch.compiled.layouts import Layout, kind_of
+from nsearch.compiled.user_code.layouts import Layout, kind_of
 from nsearch.errors import NotCompiledWarning
 from nsearch.patterns import maximum, pattern_database
 from nsearch.puzzles import Pancakes, WeightedBoard, flipped, replaced, swapped, topspin

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from reference import distances, replay
 
 from nsearch import LimitReached, Unsolvable, layers, solve, tables
-from nsearch.posing import fast_path, pose
+from nsearch.api.arguments import fast_path, pose
 from nsearch.puzzles import Arrangement, PermutationPuzzle, cycles, pocket_cube, topspin
 from nsearch.puzzles.permutations.packed import ArrangementPacking
 from nsearch.testing import assert_consistent, check_state

@@ -14,7 +14,7 @@ import pytest
 from reference import distances, replay
 
 from nsearch import Unsolvable, layers, solve
-from nsearch.posing import fast_path, pose
+from nsearch.api.arguments import fast_path, pose
 from nsearch.puzzles import (
     Hanoi,
     Pancakes,

@@ -7,7 +7,8 @@ from math import inf
 import pytest
 from reference import PRESETS, Graph, assert_honest, grid, solve_graph
 
-from nsearch import AnyOf, Board, LimitReached, Unsolvable, meter, solve
+from nsearch import AnyOf, Board, LimitReached, Unsolvable, solve
+from nsearch.runtime import meter
 
 FAR = "8 6 7/2 5 4/3 0 1"  # 31 moves.
 CHAIN = Graph(("S", "A", 2), ("A", "G", 2))

@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from nsearch.bits import fingerprint, multipliers
-from nsearch.compiled.columns import tuple_of
-from nsearch.compiled.tables import IndexedTable, PackedChain, ProbedTable
+from nsearch.compiled.containers.columns import tuple_of
+from nsearch.compiled.containers.hash_tables import IndexedTable, PackedChain, ProbedTable
+from nsearch.primitives.bits import fingerprint, multipliers
 
 PAIR = tuple_of("i8", "i8")
 

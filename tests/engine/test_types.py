@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from nsearch.cache import cache_folder
+from nsearch.runtime.cache import cache_folder
 
 ROOT = Path(__file__).parents[2]
 

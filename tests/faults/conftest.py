@@ -7,15 +7,16 @@ from textwrap import dedent
 
 import pytest
 
-from nsearch import cache, solve
-from nsearch.meter import Meter
+from nsearch import solve
 from nsearch.puzzles.tiles.patterns.builder import build
 from nsearch.puzzles.tiles.patterns.partitions import Pattern
+from nsearch.runtime import cache
+from nsearch.runtime.meter import Meter
 
 PRELUDE = """
 import os, signal, sys, threading
 from nsearch import *
-from nsearch.meter import Meter
+from nsearch.runtime.meter import Meter
 from faults import probe
 from tiles.truth import *
 

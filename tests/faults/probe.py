@@ -1,7 +1,7 @@
 """Tiny kernels, which compile in a moment."""
 
-from nsearch.compiled.loading import load
-from nsearch.meter import Meter
+from nsearch.compiled.kernels.loader import load
+from nsearch.runtime.meter import Meter
 
 
 def double(number):

@@ -5,12 +5,12 @@ import nsearch
 
 DOUBLE = "print(probe.call(probe.double, 21))"
 NO_COMPILING = """
-from nsearch.compiled import kernels
+from nsearch.compiled.kernels import cache as kernels
 from numba.core.dispatcher import _FunctionCompiler
 kernels._start_child = _FunctionCompiler.compile = None
 """
 CALLEE = """
-from nsearch.marks import compilable
+from nsearch.primitives.markers import compilable
 
 @compilable
 def version():
@@ -67,7 +67,7 @@ def test_with_no_python_to_start(bare):
 
 def test_a_compile_outlives_a_timeout(bare):
     script = """
-        from nsearch.compiled import kernels
+        from nsearch.compiled.kernels import cache as kernels
         try:
             probe.call(probe.double, 21, timeout=0.05)
         except LimitReached as stop:
@@ -92,12 +92,12 @@ def test_nothing_is_read_out_of_bounds(bare):
     shapes = Path(__file__).parents[1] / "tiles" / "test_shapes.py"
     script = f"""
         import pytest
-        from nsearch.compiled.columns import Column
+        from nsearch.compiled.containers.columns import Column
         with pytest.raises(IndexError):
             probe.call(probe.read, Column.zeros(3, "u1"), 3)
         sys.exit(pytest.main([{str(shapes)!r}, "-q", "-p", "no:cacheprovider", "-k", PART]))
     """
-    cache = str(nsearch.cache.cache_folder())
+    cache = str(nsearch.runtime.cache.cache_folder())
     checked = {"NUMBA_BOUNDSCHECK": "1", "NUMBA_OPT": "1"}  # Less optimised code compiles sooner.
     halves = [
         bare.start(script.replace("PART", repr(part)), **checked, NSEARCH_TEST_CACHE_DIR=cache)
@@ -108,7 +108,7 @@ def test_nothing_is_read_out_of_bounds(bare):
 
 def test_with_no_time_to_compile_the_search_is_interpreted(bare):
     script = """
-        from nsearch.compiled import kernels
+        from nsearch.compiled.kernels import cache as kernels
         from nsearch.engine import request
         request.LOADING_SECONDS, kernels.COMPILE_SECONDS = 0, 100
         found = solve("867254301", algorithm="a*", timeout=60)

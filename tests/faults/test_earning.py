@@ -3,10 +3,12 @@
 import pytest
 from tiles.truth import walk
 
-from nsearch import Board, LimitReached, memory, prepare, solve, store, tables
-from nsearch.meter import Meter
+from nsearch import Board, LimitReached, prepare, solve, tables
+from nsearch.puzzles.tiles.batched import explorer, hunt, setups
 from nsearch.puzzles.tiles.patterns import lookup
-from nsearch.puzzles.tiles.sweep import explorer, hunt, setups
+from nsearch.runtime import memory
+from nsearch.runtime import table_files as store
+from nsearch.runtime.meter import Meter
 
 GOAL = Board.goal("blank-last", (3, 4))
 START = walk(GOAL, 300, seed=0)

@@ -21,8 +21,8 @@ with suppress(KeyboardInterrupt):
 print(threading.active_count(), psutil.Process().children(), {again})
 """
 ONCE_THREADED = """
-from nsearch import workers
-from nsearch.puzzles.tiles.sweep import hunt
+from nsearch.runtime import workers
+from nsearch.puzzles.tiles.batched import hunt
 def interrupted(futures, first_done=workers.first_done):
     workers.first_done = hunt.first_done = first_done
     assert threading.active_count() > 1
@@ -53,7 +53,7 @@ def test_ctrl_c_while_compiling(bare):
     ids=["importing", "building", "searching", "solving many"],
 )
 def test_ctrl_c_leaves_nothing_running(python, arrange, call):
-    worth = "import nsearch.many; nsearch.many.WORTH_A_THREAD = 0\n"
+    worth = "import nsearch.api.solve_many; nsearch.api.solve_many.WORTH_A_THREAD = 0\n"
     assert (
         python(worth + INTERRUPT.format(arrange=arrange, call=call, again="twelve()")) == "1 [] 17"
     )
@@ -72,7 +72,7 @@ def test_an_unfinished_stream_does_not_hold_up_the_exit(python):
 def test_a_thread_may_search_after_the_main_one_has_ended(python, before):
     script = f"""
         import concurrent.futures
-        from nsearch.compiled import kernels
+        from nsearch.compiled.kernels import cache as kernels
         {before}
         def late():
             threading.main_thread().join()

@@ -3,12 +3,13 @@ import sys
 import pytest
 from tiles.truth import FAR
 
-from nsearch import LimitReached, memory, prepare, solve
+from nsearch import LimitReached, prepare, solve
+from nsearch.runtime import memory
 
 MB = 1 << 20
 CONTAINER = """
 import psutil
-from nsearch import memory
+from nsearch.runtime import memory
 memory._room_in_control_groups = lambda: [({} << 20) - psutil.Process().memory_info().rss]
 """
 ULIMIT = "import resource; resource.setrlimit(resource.RLIMIT_AS, ({0} << 20, {0} << 20))\n"

@@ -5,8 +5,9 @@ import numpy as np
 import pytest
 from xxhash import xxh3_64
 
-from nsearch import LimitReached, store, tables
-from nsearch.meter import Meter
+from nsearch import LimitReached, tables
+from nsearch.runtime import table_files as store
+from nsearch.runtime.meter import Meter
 
 ENTRIES = np.arange(5000, dtype="u2").reshape(50, 100)
 
@@ -104,7 +105,7 @@ def test_a_search_mends_every_damaged_file(python):
 def test_a_build_killed_while_it_writes(python):
     killed = python.start("""
         import psutil
-        from nsearch import store
+        from nsearch.runtime import table_files as store
         store.CHUNK_SIZE = 200_000
         at("saving tables", psutil.Process().kill)
         twelve()
@@ -117,7 +118,7 @@ def test_a_build_killed_while_it_writes(python):
 
 def test_three_processes_build_each_table_once(python):
     script = """
-        from nsearch import store
+        from nsearch.runtime import table_files as store
         write = store._write
         store._write = lambda path, name, *rest: print(name) or write(path, name, *rest)
         assert twelve() == 17
@@ -145,7 +146,7 @@ def test_a_cache_folder_that_cannot_be_made(bare, tmp_path):
     (scratch := tmp_path / "scratch").mkdir()
     script = """
         import numpy
-        from nsearch.store import load_or_build
+        from nsearch.runtime.table_files import load_or_build
         table = load_or_build("test", lambda: {"entries": numpy.arange(3)}, Meter())
         print(table["entries"], probe.call(probe.double, 21))
     """
@@ -156,9 +157,9 @@ def test_a_cache_folder_that_cannot_be_made(bare, tmp_path):
 def test_a_read_only_cache_is_used(python):
     assert python("print(twelve())") == "17"
     script = """
-        from nsearch import cache
-        from nsearch.compiled import kernels
-        from nsearch import store
+        from nsearch.runtime import cache
+        from nsearch.compiled.kernels import cache as kernels
+        from nsearch.runtime import table_files as store
 
         tried = cache._tried
         def refusing(folder):  # Permissions would not stop root.

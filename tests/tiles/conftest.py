@@ -1,9 +1,9 @@
 import pytest
 
-from nsearch import solving
+from nsearch.api import solve as solving
 from nsearch.engine import request
-from nsearch.puzzles.tiles.sweep import hunt
-from nsearch.puzzles.tiles.sweep.setups import Account, Setup
+from nsearch.puzzles.tiles.batched import hunt
+from nsearch.puzzles.tiles.batched.setups import Account, Setup
 
 
 @pytest.fixture

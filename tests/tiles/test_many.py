@@ -5,7 +5,8 @@ from itertools import count, islice
 import pytest
 from tiles.truth import FAR, KORF_2, KORF_5, walk
 
-from nsearch import Board, LimitReached, Solution, Unsolvable, many, solve, solve_many
+from nsearch import Board, LimitReached, Solution, Unsolvable, solve, solve_many
+from nsearch.api import solve_many as many
 
 GOAL = Board.goal("blank-first", (4, 4))
 STARTS = [KORF_2, *(walk(GOAL, 60 - seed, seed) for seed in range(60)), KORF_5]

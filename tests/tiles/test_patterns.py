@@ -6,12 +6,12 @@ import pytest
 from tiles.truth import distances, exits, manhattan, random_goal, walk
 
 from nsearch import Board
-from nsearch.meter import Meter
+from nsearch.puzzles.tiles.batched import setups
 from nsearch.puzzles.tiles.patterns import lookup
 from nsearch.puzzles.tiles.patterns.builder import build
 from nsearch.puzzles.tiles.patterns.layouts import block_size, layouts
 from nsearch.puzzles.tiles.patterns.partitions import pattern_of, views
-from nsearch.puzzles.tiles.sweep import setups
+from nsearch.runtime.meter import Meter
 
 ALL_SHAPES = [(r, c) for r in range(1, 26) for c in range(1, 26) if 2 <= r * c <= 25]
 GROUPS = [

@@ -1,8 +1,8 @@
 import pytest
 from tiles.truth import STEPS, slides
 
-from nsearch.meter import Meter
-from nsearch.puzzles.tiles.sweep.pruning import automaton
+from nsearch.puzzles.tiles.batched.pruning import automaton
+from nsearch.runtime.meter import Meter
 
 
 def transitions(shape, length):

@@ -9,7 +9,7 @@ import pytest
 from tiles.truth import HEURISTICS, KORF_2, KORF_5, random_goal, replay, walk
 
 from nsearch import Board, LimitReached, solve, solve_many
-from nsearch.puzzles.tiles.sweep import hunt
+from nsearch.puzzles.tiles.batched import hunt
 
 GOAL = Board.goal("blank-first", (4, 4))
 

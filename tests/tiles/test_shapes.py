@@ -4,8 +4,8 @@ import pytest
 from tiles.truth import HEURISTICS, climb, first_shortest, manhattan, random_goal, replay, walk
 
 from nsearch import Board, LimitReached, solve
-from nsearch.puzzles.tiles.sweep.explorer import explore
-from nsearch.puzzles.tiles.sweep.setups import Setup
+from nsearch.puzzles.tiles.batched.explorer import explore
+from nsearch.puzzles.tiles.batched.setups import Setup
 
 WIDE = [(1, 2), (1, 7), (1, 25), (2, 2), (2, 5), (2, 8), (2, 10), (2, 12), (3, 6), (4, 4), (4, 5)]
 SHAPES = sorted({*WIDE, *(shape[::-1] for shape in WIDE), (5, 5)})

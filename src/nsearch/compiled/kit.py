@@ -7,22 +7,27 @@ from typing import Any, Protocol
 import numpy as np
 from attrs import Factory, define
 
-from nsearch.compiled.columns import Column, tuple_of
-from nsearch.compiled.containers import LINK, Queue, Vector
-from nsearch.compiled.heaps import COST_LIMIT, PackedBuckets, PackedHeap, Pool
-from nsearch.compiled.loading import load
-from nsearch.compiled.prefetching import with_prefetching
-from nsearch.compiled.sieve import Sieve, sift
-from nsearch.compiled.tables import IndexedTable, PackedCantor, PackedChain, ProbedTable
+from nsearch.compiled.containers.batched_queue import Sieve, sift
+from nsearch.compiled.containers.columns import Column, tuple_of
+from nsearch.compiled.containers.hash_tables import (
+    IndexedTable,
+    PackedCantor,
+    PackedChain,
+    ProbedTable,
+)
+from nsearch.compiled.containers.heaps import COST_LIMIT, PackedBuckets, PackedHeap, Pool
+from nsearch.compiled.containers.prefetch import with_prefetching
+from nsearch.compiled.containers.vectors import LINK, Queue, Vector
+from nsearch.compiled.kernels.loader import load
 from nsearch.engine.assembly import can_retrace
 from nsearch.engine.best_first import best_first
 from nsearch.engine.kit import Kit
 from nsearch.engine.plan import DEEPENING, Plan
 from nsearch.engine.trails import Log
 from nsearch.frontiers import Deepening
-from nsearch.memory import TRIFLE, format_bytes
-from nsearch.meter import next_slice
 from nsearch.protocols import Node
+from nsearch.runtime.memory import TRIFLE, format_bytes
+from nsearch.runtime.meter import next_slice
 from nsearch.visited.cantor import bytes_for_bits
 
 FIRST_SETTLE_SLICE = 32  # The first entries moved are slow: each touches a new page.

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Hashable
 from typing import TYPE_CHECKING
 
-from nsearch.compiled.loading import import_compiler
+from nsearch.compiled.kernels.loader import import_compiler
 from nsearch.engine.kit import Kit
 from nsearch.engine.request import FastPath, Request, mark_loaded
 from nsearch.protocols import Heuristic

@@ -13,7 +13,7 @@ from nsearch.engine.search import Search
 from nsearch.engine.trails import CurrentPath, NoTrail, Parents
 from nsearch.frontiers import Beam, Fifo
 from nsearch.frontiers.audited import Audited
-from nsearch.meter import Meter
+from nsearch.runtime.meter import Meter
 from nsearch.visited import Bounded, SortedTable
 from nsearch.visited.cantor import bytes_for_bits
 from nsearch.visited.sorted_table import require_listable

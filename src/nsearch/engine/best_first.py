@@ -8,7 +8,7 @@ from attrs import define
 from nsearch.engine.faults import bad_cost, bad_estimate
 from nsearch.engine.scalars import is_plain, plain
 from nsearch.inlining import inlinable
-from nsearch.marks import Flag
+from nsearch.primitives.markers import Flag
 from nsearch.protocols import Frontier, Node, Visited
 
 NO_COST = float("nan")  # No cost is this very object, or equals it.
@@ -65,7 +65,7 @@ class Rules:
 
 
 @inlinable
-def best_first(
+def best_first(  # noqa: C901
     space: Space,
     frontier: Frontier,
     visited: Visited | None,

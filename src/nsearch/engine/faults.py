@@ -8,7 +8,7 @@ from types import CodeType
 from typing import Any
 
 from nsearch.engine.scalars import plain
-from nsearch.marks import interpreted_only
+from nsearch.primitives.markers import interpreted_only
 from nsearch.protocols import Heuristic, Successors
 
 PACKAGE = Path(__file__).parents[1]

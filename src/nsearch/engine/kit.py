@@ -13,8 +13,8 @@ from nsearch.engine.tailoring import loop_for
 from nsearch.engine.trails import Log
 from nsearch.frontiers import Buckets, Deepening, Heap
 from nsearch.inlining import inlinable
-from nsearch.meter import Meter
 from nsearch.protocols import Heuristic, Node, Successors
+from nsearch.runtime.meter import Meter
 from nsearch.visited import CantorSet, HashChain
 
 _STATE = itemgetter(0)

@@ -15,10 +15,10 @@ from nsearch.engine.problem import Problem
 from nsearch.engine.scalars import plain
 from nsearch.engine.strategies import STRATEGIES, Answer, OutgrownWithAnswer
 from nsearch.errors import LimitReached
-from nsearch.memory import YoungCollectionsOnly
-from nsearch.meter import CannotAffordCompiling, Meter, Outgrown
 from nsearch.protocols import Heuristic, Successors
 from nsearch.results import Guarantee, Solution
+from nsearch.runtime.memory import YoungCollectionsOnly
+from nsearch.runtime.meter import CannotAffordCompiling, Meter, Outgrown
 
 LOADING_SECONDS = 0.3  # About what it costs to import numba and load a kernel.
 

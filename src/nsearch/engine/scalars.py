@@ -3,7 +3,7 @@
 from typing import Any
 
 from nsearch.inlining import inlinable
-from nsearch.marks import when_compiled
+from nsearch.primitives.markers import when_compiled
 
 
 @when_compiled(lambda number: True)

@@ -10,9 +10,9 @@ from nsearch.engine.best_first import Rules
 from nsearch.engine.faults import checked_estimate, diagnose, raised_by_engine
 from nsearch.engine.kit import Kit
 from nsearch.engine.trails import ROOT, NoTrail, retrace
-from nsearch.marks import NeedsInterpreter
-from nsearch.meter import next_slice
+from nsearch.primitives.markers import NeedsInterpreter
 from nsearch.protocols import Node
+from nsearch.runtime.meter import next_slice
 
 
 @define

@@ -15,8 +15,8 @@ from nsearch.engine.plan import Plan
 from nsearch.engine.search import Search
 from nsearch.errors import LimitReached, Unsolvable
 from nsearch.frontiers.audited import Audited
-from nsearch.meter import Outgrown
 from nsearch.protocols import Node, Visited
+from nsearch.runtime.meter import Outgrown
 
 
 @frozen

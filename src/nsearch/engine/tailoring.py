@@ -11,7 +11,7 @@ from attrs import fields
 
 from nsearch.engine.best_first import Rules, best_first
 from nsearch.inlining import specialized
-from nsearch.marks import Flag
+from nsearch.primitives.markers import Flag
 from nsearch.protocols import Node
 
 PARTS = ("space", "frontier", "visited", "trail", "order", "watcher")

@@ -8,17 +8,17 @@ from typing import Any
 
 from attrs import Factory, define, field, frozen
 
-from nsearch.compiled import jitted
+from nsearch.api.arguments import AnyOf, pose
+from nsearch.compiled.user_code import njit_form as jitted
 from nsearch.engine.assembly import assemble
 from nsearch.engine.faults import require_hashable
 from nsearch.engine.kit import never
 from nsearch.engine.search import Search
-from nsearch.marks import CannotCompile, StartOver
-from nsearch.memory import YoungCollectionsOnly
-from nsearch.meter import Meter
-from nsearch.posing import AnyOf, pose
+from nsearch.primitives.markers import CannotCompile, StartOver
 from nsearch.protocols import Successors
-from nsearch.workers import holding
+from nsearch.runtime.memory import YoungCollectionsOnly
+from nsearch.runtime.meter import Meter
+from nsearch.runtime.workers import holding
 
 CHECKED_STATES = 300
 
@@ -98,7 +98,7 @@ class AbstractionDatabase:
         meter.discount_memory()
 
     def packed(self, estimator_of: Callable[[Any], Any], layout: Any) -> Any:
-        from nsearch.compiled.adapters import LookUp, abstracter
+        from nsearch.compiled.user_code.adapters import LookUp, abstracter
 
         if self._packed is None:
             raise CannotCompile("the pattern database was built by the interpreter")

@@ -6,11 +6,11 @@ from typing import Any
 
 from attrs import frozen
 
-from nsearch.compiled.sources import functions_in, is_jitted, unjitted
-from nsearch.marks import compilable
-from nsearch.meter import Meter
+from nsearch.compiled.user_code.functions import functions_in, is_jitted, unjitted
+from nsearch.primitives.markers import compilable
 from nsearch.protocols import Heuristic
 from nsearch.puzzles.tiles.board import Board
+from nsearch.runtime.meter import Meter
 
 
 def maximum(*heuristics: Heuristic) -> "Maximum":

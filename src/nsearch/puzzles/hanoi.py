@@ -7,9 +7,9 @@ from typing import Any
 
 from attrs import frozen
 
-from nsearch.compiled.jitted import offer_twin
-from nsearch.compiled.sources import Source
-from nsearch.edits import replaced
+from nsearch.compiled.user_code.functions import Source
+from nsearch.compiled.user_code.njit_form import offer_twin
+from nsearch.primitives.tuples import replaced
 
 Places = tuple[int, ...]
 Lift = tuple[int, int]

@@ -6,11 +6,11 @@ from typing import Any
 
 from attrs import field, frozen
 
-from nsearch.compiled.jitted import offer_twin
-from nsearch.compiled.sources import Source
-from nsearch.edits import flipped
+from nsearch.compiled.user_code.functions import Source
+from nsearch.compiled.user_code.njit_form import offer_twin
 from nsearch.engine.problem import MISSING
 from nsearch.errors import unknown_name
+from nsearch.primitives.tuples import flipped
 
 Sizes = tuple[int, ...]
 

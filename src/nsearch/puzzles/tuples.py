@@ -1,6 +1,6 @@
 """The tuple edits as users get them: with their compiled forms, and so with numba."""
 
-import nsearch.compiled.tuples  # noqa: F401
-from nsearch.edits import flipped, replaced, swapped
+import nsearch.compiled.extensions.tuples  # noqa: F401
+from nsearch.primitives.tuples import flipped, replaced, swapped
 
 __all__ = ["flipped", "replaced", "swapped"]

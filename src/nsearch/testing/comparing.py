@@ -12,7 +12,7 @@ import numpy as np
 from attrs import field, frozen
 from typing_extensions import Unpack
 
-from nsearch.comparing import Row, compare, format_table
+from nsearch.api.compare import Row, compare, format_table
 from nsearch.engine.problem import MISSING
 from nsearch.protocols import Heuristic
 from nsearch.testing.estimating import Subject

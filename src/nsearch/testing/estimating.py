@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 from attrs import frozen
 
-from nsearch.compiled.jitted import runnable_heuristic
-from nsearch.compiled.sources import is_jitted
+from nsearch.api.options import checked
+from nsearch.compiled.user_code.functions import is_jitted
+from nsearch.compiled.user_code.njit_form import runnable_heuristic
 from nsearch.engine.faults import checked_estimate, raised_by_engine
-from nsearch.options import checked
 from nsearch.protocols import Heuristic
 from nsearch.puzzles.tiles.board import Board
 from nsearch.puzzles.tiles.heuristics import OverTiles

@@ -14,8 +14,8 @@ from nsearch.engine.kit import Kit, never
 from nsearch.engine.plan import ALGORITHMS
 from nsearch.engine.problem import MISSING, Problem
 from nsearch.engine.trails import retrace
-from nsearch.meter import Meter
 from nsearch.protocols import Successors
+from nsearch.runtime.meter import Meter
 
 Numbers: TypeAlias = NDArray[np.integer[Any]]
 Reals: TypeAlias = NDArray[np.float64]

@@ -6,13 +6,13 @@ from typing import Any
 import numpy as np
 from typing_extensions import Unpack
 
+from nsearch.api.solve import solve
 from nsearch.engine.faults import diagnose
 from nsearch.engine.problem import MISSING
 from nsearch.engine.request import price
 from nsearch.errors import Unsolvable
 from nsearch.protocols import Successors
 from nsearch.results import Solution
-from nsearch.solving import solve
 from nsearch.testing.graph import Reals
 from nsearch.testing.puzzle import Puzzle, PuzzleOptions, read_puzzle, require_count
 from nsearch.testing.surveying import MAX_STATES, whole_graph

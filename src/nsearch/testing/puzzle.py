@@ -6,10 +6,10 @@ from typing import Any, TypedDict
 
 from attrs import frozen
 
+from nsearch.api.arguments import define_problem
+from nsearch.api.options import checked
 from nsearch.engine.problem import MISSING, Problem
 from nsearch.errors import unknown_name
-from nsearch.options import checked
-from nsearch.posing import define_problem
 from nsearch.protocols import Successors
 from nsearch.puzzles.tiles.board import Board
 from nsearch.puzzles.tiles.geometry import Shape

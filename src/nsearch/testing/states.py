@@ -7,11 +7,11 @@ from typing import Any, NoReturn
 
 from attrs import Factory, define, frozen
 
+from nsearch.api.arguments import define_problem
+from nsearch.api.options import checked
 from nsearch.engine.faults import diagnose, raised_by_engine, require_hashable
 from nsearch.engine.kit import never
 from nsearch.engine.problem import Problem
-from nsearch.options import checked
-from nsearch.posing import define_problem
 from nsearch.protocols import Successors
 from nsearch.testing.puzzle import require_count
 

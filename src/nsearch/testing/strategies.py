@@ -7,14 +7,14 @@ from typing import Any
 from hypothesis import assume
 from hypothesis import strategies as st
 
+from nsearch.api.arguments import define_problem
+from nsearch.api.options import checked
+from nsearch.api.scramble import scramble
 from nsearch.engine.kit import never
-from nsearch.options import checked
-from nsearch.posing import define_problem
 from nsearch.protocols import Successors
 from nsearch.puzzles.tiles.board import Board
 from nsearch.puzzles.tiles.goals import can_reach
 from nsearch.puzzles.tiles.pairing import read_goal
-from nsearch.scrambling import scramble
 from nsearch.testing.oracle import exact_distance, exact_distances
 from nsearch.testing.puzzle import require_count
 

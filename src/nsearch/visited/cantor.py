@@ -7,9 +7,9 @@ from typing import Any
 
 from attrs import define
 
-from nsearch.bits import popcount
-from nsearch.marks import compilable
-from nsearch.memory import TRIFLE, available_memory, format_bytes
+from nsearch.primitives.bits import popcount
+from nsearch.primitives.markers import compilable
+from nsearch.runtime.memory import TRIFLE, available_memory, format_bytes
 
 
 def rank(permutation: Sequence[int]) -> int:

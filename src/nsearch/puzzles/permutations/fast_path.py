@@ -3,8 +3,8 @@
 from functools import partial
 from typing import Any
 
-from nsearch.compiled import jitted
 from nsearch.compiled.offers import obstacle, packed_path
+from nsearch.compiled.user_code import njit_form as jitted
 from nsearch.engine.kit import Kit, never
 from nsearch.engine.plan import ALGORITHMS
 from nsearch.engine.problem import MISSING

@@ -5,10 +5,10 @@ from typing import Any
 
 from attrs import define, field
 
-from nsearch.meter import Meter
 from nsearch.puzzles.permutations.frame import Frame
 from nsearch.puzzles.permutations.patterns.database import Database
 from nsearch.puzzles.permutations.position import Position
+from nsearch.runtime.meter import Meter
 
 
 @define(eq=False)

@@ -14,7 +14,7 @@ from typing import Any
 import numpy as np
 from attrs import define, frozen
 
-from nsearch.compiled.columns import Column, tuple_of, with_columns
+from nsearch.compiled.containers.columns import Column, tuple_of, with_columns
 from nsearch.compiled.kit import PackedKit
 from nsearch.engine.plan import DEEPENING, Plan
 from nsearch.puzzles.permutations.frame import Frame, Kinds

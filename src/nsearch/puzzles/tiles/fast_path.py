@@ -4,7 +4,7 @@ from functools import cache, partial
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from nsearch.compiled.loading import import_compiler
+from nsearch.compiled.kernels.loader import import_compiler
 from nsearch.compiled.offers import obstacle, packed_path
 from nsearch.engine.kit import never
 from nsearch.engine.plan import ALGORITHMS
@@ -82,7 +82,7 @@ def _sweep(
 
 @cache
 def _hunt() -> Any:
-    return import_module("nsearch.puzzles.tiles.sweep.hunt")
+    return import_module("nsearch.puzzles.tiles.batched.hunt")
 
 
 def _engine_path(request: Request, start: Position, goal: Position) -> FastPath:

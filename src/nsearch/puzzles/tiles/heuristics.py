@@ -6,12 +6,12 @@ from typing import Any
 
 from attrs import define, field, frozen
 
-from nsearch.compiled.loading import import_compiler
+from nsearch.compiled.kernels.loader import import_compiler
 from nsearch.errors import unknown_name
-from nsearch.meter import Meter
 from nsearch.puzzles.tiles import estimators
 from nsearch.puzzles.tiles.geometry import Tiles
 from nsearch.puzzles.tiles.position import Position
+from nsearch.runtime.meter import Meter
 
 MAX_TABLE_CELLS = 25
 MAX_TUNED_CELLS = 169
@@ -63,7 +63,7 @@ class TileHeuristic:
         if self.name == PATTERNS:
             return self.estimator.new_part()
         if self._part is None:
-            from nsearch.compiled.columns import with_columns
+            from nsearch.compiled.containers.columns import with_columns
 
             self._part = with_columns(self.estimator)
         return self._part

@@ -2,11 +2,11 @@
 
 from typing import Any
 
-from nsearch.compiled import jitted
 from nsearch.compiled.offers import obstacle
-from nsearch.compiled.sources import Refuse, functions_in, is_jitted
+from nsearch.compiled.user_code import njit_form as jitted
+from nsearch.compiled.user_code.functions import Refuse, functions_in, is_jitted
 from nsearch.engine.request import FastPath, Request
-from nsearch.marks import CannotCompile
+from nsearch.primitives.markers import CannotCompile
 from nsearch.puzzles.tiles.heuristics import TileHeuristic
 
 

@@ -8,9 +8,9 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic
 
-from nsearch.compiled import adapters
-from nsearch.compiled.columns import Column, with_columns
-from nsearch.compiled.parts import type_of
+from nsearch.compiled.containers.columns import Column, with_columns
+from nsearch.compiled.extensions.parts import type_of
+from nsearch.compiled.user_code import adapters
 from nsearch.puzzles.tiles.heuristics import OverTiles, TileHeuristic
 from nsearch.puzzles.tiles.packed import BoardPacking
 from nsearch.puzzles.tiles.position import Position

@@ -12,11 +12,11 @@ from typing import Any
 import numpy as np
 from attrs import define, evolve, frozen
 
-from nsearch.bits import lowest_bit
-from nsearch.compiled.columns import Column, tuple_of
+from nsearch.compiled.containers.columns import Column, tuple_of
+from nsearch.compiled.extensions.tuples import replaced
 from nsearch.compiled.kit import PackedKit
-from nsearch.compiled.tuples import replaced
-from nsearch.marks import Size
+from nsearch.primitives.bits import lowest_bit
+from nsearch.primitives.markers import Size
 from nsearch.puzzles.tiles.estimators import LinearConflict, TileCosts
 from nsearch.puzzles.tiles.geometry import BLANK, MOVES, Shape, neighbours
 from nsearch.puzzles.tiles.packed_estimators import ByteCosts, NoEstimate, Spreading, Stepping

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from attrs import define, frozen
 
-from nsearch.compiled.columns import Column
+from nsearch.compiled.containers.columns import Column
 from nsearch.puzzles.tiles.estimators import TileCosts
 from nsearch.puzzles.tiles.geometry import BLANK
 

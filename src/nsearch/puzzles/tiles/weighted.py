@@ -7,8 +7,8 @@ from typing import Any
 
 from attrs import field, frozen
 
-from nsearch.compiled import jitted
 from nsearch.compiled.offers import packed_path
+from nsearch.compiled.user_code import njit_form as jitted
 from nsearch.engine.problem import MISSING
 from nsearch.errors import unknown_name
 from nsearch.puzzles.tiles.board import Board

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from attrs import define, frozen
 
-from nsearch.compiled.columns import Column, tuple_of
+from nsearch.compiled.containers.columns import Column, tuple_of
 from nsearch.puzzles.tiles.estimators import TileCosts
 from nsearch.puzzles.tiles.packed import BoardPacking
 from nsearch.puzzles.tiles.position import Position

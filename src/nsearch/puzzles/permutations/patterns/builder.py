@@ -6,15 +6,15 @@ import numpy as np
 from attrs import frozen
 from numpy.typing import NDArray
 
-from nsearch.bits import prefetch
-from nsearch.compiled.columns import Column, with_columns
-from nsearch.compiled.loading import load
-from nsearch.memory import format_bytes
-from nsearch.meter import Meter
+from nsearch.compiled.containers.columns import Column, with_columns
+from nsearch.compiled.kernels.loader import load
+from nsearch.primitives.bits import prefetch
 from nsearch.puzzles.permutations.group import Group
 from nsearch.puzzles.permutations.patterns.choosing import Pattern
 from nsearch.puzzles.permutations.patterns.lookup import FAR, UNSEEN
 from nsearch.puzzles.permutations.patterns.ranking import Mover
+from nsearch.runtime.memory import format_bytes
+from nsearch.runtime.meter import Meter
 
 MOST_INTERPRETED = 40_000  # Entries times moves. More than this takes longer than loading numba.
 MOVES_IN_A_SLICE = 1 << 20

@@ -7,15 +7,15 @@ from typing import Any
 from attrs import define
 from xxhash import xxh3_64_hexdigest
 
-from nsearch.compiled.columns import Column, with_columns
-from nsearch.meter import Meter
+from nsearch.compiled.containers.columns import Column, with_columns
 from nsearch.puzzles.permutations.frame import Kinds
 from nsearch.puzzles.permutations.group import Group
 from nsearch.puzzles.permutations.moves import Permutation, inverse
 from nsearch.puzzles.permutations.patterns.builder import build, is_quick
 from nsearch.puzzles.permutations.patterns.choosing import Pattern, choose_patterns, views_of
 from nsearch.puzzles.permutations.patterns.lookup import FAR, UNSEEN, NoTable, Table
-from nsearch.store import is_stored, load_or_build
+from nsearch.runtime.meter import Meter
+from nsearch.runtime.table_files import is_stored, load_or_build
 
 
 @define(eq=False)

@@ -11,7 +11,7 @@ from typing import Any
 
 from attrs import frozen
 
-from nsearch.bits import lowest_bit, popcount
+from nsearch.primitives.bits import lowest_bit, popcount
 from nsearch.puzzles.permutations.chain import Level
 from nsearch.puzzles.permutations.frame import Kinds
 from nsearch.puzzles.permutations.group import Group

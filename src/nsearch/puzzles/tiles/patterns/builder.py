@@ -9,14 +9,14 @@ import numpy as np
 from attrs import evolve, frozen
 from numpy.typing import NDArray
 
-from nsearch.bits import lowest_bit
-from nsearch.compiled.columns import Column, tuple_of
-from nsearch.compiled.loading import load
-from nsearch.meter import Meter
+from nsearch.compiled.containers.columns import Column, tuple_of
+from nsearch.compiled.kernels.loader import load
+from nsearch.primitives.bits import lowest_bit
 from nsearch.puzzles.tiles.geometry import Shape, neighbours
 from nsearch.puzzles.tiles.patterns.layouts import Layouts, block_size, dark_cells, layouts
 from nsearch.puzzles.tiles.patterns.partitions import Pattern
-from nsearch.workers import count_cores, result_of, thread_pool
+from nsearch.runtime.meter import Meter
+from nsearch.runtime.workers import count_cores, result_of, thread_pool
 
 ACTIVITY = "building tables"
 SAME_ORDER = 0

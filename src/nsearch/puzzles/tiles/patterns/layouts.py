@@ -7,9 +7,9 @@ import numpy as np
 from attrs import frozen
 from numpy.typing import NDArray
 
-from nsearch.meter import Meter
 from nsearch.puzzles.tiles.geometry import Shape
-from nsearch.store import Arrays, load_or_build
+from nsearch.runtime.meter import Meter
+from nsearch.runtime.table_files import Arrays, load_or_build
 
 Masks: TypeAlias = NDArray[np.int64]
 

@@ -10,11 +10,10 @@ import numpy as np
 from attrs import Factory, frozen
 from numpy.typing import NDArray
 
-from nsearch.bits import popcount, prefetch
-from nsearch.compiled.columns import Column, Records, point, reference_to, tuple_of
-from nsearch.compiled.loading import load
-from nsearch.marks import compilable
-from nsearch.meter import Meter
+from nsearch.compiled.containers.columns import Column, Records, point, reference_to, tuple_of
+from nsearch.compiled.kernels.loader import load
+from nsearch.primitives.bits import popcount, prefetch
+from nsearch.primitives.markers import compilable
 from nsearch.puzzles.tiles.geometry import BLANK, Shape, Tiles
 from nsearch.puzzles.tiles.patterns.builder import build, goal_block, inversion_weight
 from nsearch.puzzles.tiles.patterns.layouts import (
@@ -26,7 +25,8 @@ from nsearch.puzzles.tiles.patterns.layouts import (
     layouts,
 )
 from nsearch.puzzles.tiles.patterns.partitions import MOST_TILES, Pattern, Size, pattern_of, views
-from nsearch.store import load_or_build
+from nsearch.runtime.meter import Meter
+from nsearch.runtime.table_files import load_or_build
 
 CELLS = 32  # Room for the largest board that has tables.
 

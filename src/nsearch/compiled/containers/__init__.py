@@ -1,0 +1,1 @@
+"""Lists, queues and hash tables of packed states, which compiled code can use."""

@@ -1,0 +1,1 @@
+"""Teaches numba attrs classes, columns and the primitives."""

@@ -1,0 +1,1 @@
+"""Runs the functions that users write for numba in the engine's compiled loops."""

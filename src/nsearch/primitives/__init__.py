@@ -1,0 +1,1 @@
+"""Small Python functions that also have compiled forms. Nothing here imports numba."""
