@@ -11,7 +11,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from nsearch import Board
-from nsearch.puzzles.tiles.pairing import read_pair
+from nsearch.puzzles.tiles.start_and_goal import read_pair
 
 quick = settings(max_examples=300, derandomize=True, deadline=None, database=None)
 

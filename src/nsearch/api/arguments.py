@@ -18,7 +18,7 @@ from nsearch.engine.request import FastPath, Request
 from nsearch.errors import Unsolvable
 from nsearch.puzzles.tiles.board import Board
 from nsearch.puzzles.tiles.heuristics import OverTiles
-from nsearch.puzzles.tiles.pairing import read_pair
+from nsearch.puzzles.tiles.start_and_goal import read_pair
 from nsearch.runtime.meter import Meter
 
 S_co = TypeVar("S_co", covariant=True)

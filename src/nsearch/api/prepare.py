@@ -5,7 +5,7 @@ from nsearch.engine.request import mark_loaded
 from nsearch.puzzles.tiles.board import Board
 from nsearch.puzzles.tiles.geometry import Shape
 from nsearch.puzzles.tiles.heuristics import PATTERNS, named
-from nsearch.puzzles.tiles.pairing import read_goal
+from nsearch.puzzles.tiles.start_and_goal import read_goal
 from nsearch.runtime.meter import Meter
 
 

@@ -7,7 +7,7 @@ from contextlib import suppress
 from typing import Any
 
 from nsearch import __version__
-from nsearch.cli import commands, solving
+from nsearch.cli import commands, solve
 from nsearch.cli.exits import Exit
 from nsearch.puzzles.tiles import NOTATIONS
 
@@ -36,7 +36,7 @@ def build_parser() -> ArgumentParser:
         subparser.set_defaults(run=run)
         return subparser
 
-    _add_solve(command("solve", solving.solve, "solve a board, or every board in a file"))
+    _add_solve(command("solve", solve.solve, "solve a board, or every board in a file"))
     _add_scramble(command("scramble", commands.scramble, "print random solvable boards"))
     _add_verify(command("verify", commands.verify, "check that moves solve a board"))
     _add_compare(command("compare", commands.compare, "run several algorithms on the same boards"))

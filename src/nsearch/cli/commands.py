@@ -9,7 +9,7 @@ from nsearch import tables as store
 from nsearch.cli.exits import Exit
 from nsearch.cli.inputs import goal_from, one_board, starts_and_goal
 from nsearch.cli.reports import count_of_moves, one_line
-from nsearch.cli.solving import LIMITS
+from nsearch.cli.solve import LIMITS
 from nsearch.puzzles import tiles
 
 

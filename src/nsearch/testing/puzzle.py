@@ -13,7 +13,7 @@ from nsearch.errors import unknown_name
 from nsearch.protocols import Successors
 from nsearch.puzzles.tiles.board import Board
 from nsearch.puzzles.tiles.geometry import Shape
-from nsearch.puzzles.tiles.pairing import read_goal
+from nsearch.puzzles.tiles.start_and_goal import read_goal
 
 
 class PuzzleOptions(TypedDict, total=False):

@@ -14,7 +14,7 @@ from nsearch.engine.kit import never
 from nsearch.protocols import Successors
 from nsearch.puzzles.tiles.board import Board
 from nsearch.puzzles.tiles.goals import can_reach
-from nsearch.puzzles.tiles.pairing import read_goal
+from nsearch.puzzles.tiles.start_and_goal import read_goal
 from nsearch.testing.oracle import exact_distance, exact_distances
 from nsearch.testing.puzzle import require_count
 

@@ -9,7 +9,7 @@ from typing import IO, Any, TypeAlias
 from nsearch.puzzles.tiles.board import Board
 from nsearch.puzzles.tiles.geometry import Shape
 from nsearch.puzzles.tiles.reader import read_shape
-from nsearch.puzzles.tiles.reading.text import read_lines
+from nsearch.puzzles.tiles.text.text import read_lines
 
 Source: TypeAlias = str | os.PathLike[str] | IO[bytes] | Iterable[str]
 

@@ -7,7 +7,7 @@ from operator import index
 from typing import Any
 
 from nsearch.puzzles.tiles.geometry import MAX_SIDE, Shape
-from nsearch.puzzles.tiles.reading.cells import (
+from nsearch.puzzles.tiles.text.cells import (
     MAX_CELLS,
     TOO_LARGE,
     BadRow,
@@ -17,8 +17,8 @@ from nsearch.puzzles.tiles.reading.cells import (
     read_flat,
     read_grid,
 )
-from nsearch.puzzles.tiles.reading.rows import WORD, split_rows
-from nsearch.puzzles.tiles.reading.text import Reading, read_lines, read_rows
+from nsearch.puzzles.tiles.text.rows import WORD, split_rows
+from nsearch.puzzles.tiles.text.text import Reading, read_lines, read_rows
 
 __all__ = ["ShapeUnknown", "read_shape", "read_tiles"]
 

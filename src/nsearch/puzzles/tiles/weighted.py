@@ -14,7 +14,7 @@ from nsearch.errors import unknown_name
 from nsearch.puzzles.tiles.board import Board
 from nsearch.puzzles.tiles.estimators import TileCosts
 from nsearch.puzzles.tiles.geometry import OPPOSITE, steps_between
-from nsearch.puzzles.tiles.pairing import read_pair
+from nsearch.puzzles.tiles.start_and_goal import read_pair
 
 MOST_CELLS_FOR_A_STAR = 12
 LARGEST_COMPILED_COST = 1 << 22  # Any route that fits in memory then has an exact float cost.

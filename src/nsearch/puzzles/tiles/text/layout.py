@@ -10,10 +10,10 @@ from functools import lru_cache
 from math import prod
 
 from nsearch.puzzles.tiles.geometry import MAX_SIDE
-from nsearch.puzzles.tiles.reading.cells import MAX_CELLS, is_blank
-from nsearch.puzzles.tiles.reading.headers import Number, Part
-from nsearch.puzzles.tiles.reading.rows import WHOLE_BOARD
-from nsearch.puzzles.tiles.reading.tokens import Fault, Gap, Row, Size
+from nsearch.puzzles.tiles.text.cells import MAX_CELLS, is_blank
+from nsearch.puzzles.tiles.text.headers import Number, Part
+from nsearch.puzzles.tiles.text.rows import WHOLE_BOARD
+from nsearch.puzzles.tiles.text.tokens import Fault, Gap, Row, Size
 
 _SMALLEST_SQUARE = 4
 _SIZE = re.compile(r"([1-9]\d?) (?:x )?([1-9]\d?) *")

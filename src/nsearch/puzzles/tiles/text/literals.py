@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from nsearch.puzzles.tiles.reading.rows import split_rows
-from nsearch.puzzles.tiles.reading.tokens import Fault, Row, Size, Token, row_tokens
+from nsearch.puzzles.tiles.text.rows import split_rows
+from nsearch.puzzles.tiles.text.tokens import Fault, Row, Size, Token, row_tokens
 
 OPENERS, _CLOSERS = ("[", "{", "("), ("]", "}", ")")
 BRACKET = re.compile(r"[()\[\]{}]")

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator
 from itertools import groupby
 from typing import NamedTuple, TypeAlias
 
-from nsearch.puzzles.tiles.reading.cells import is_blank, quoted
-from nsearch.puzzles.tiles.reading.tokens import Fault, Gap, Lone, Prose, Row, Size, Token
+from nsearch.puzzles.tiles.text.cells import is_blank, quoted
+from nsearch.puzzles.tiles.text.tokens import Fault, Gap, Lone, Prose, Row, Size, Token
 
 
 class Number(NamedTuple):

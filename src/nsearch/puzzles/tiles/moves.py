@@ -4,7 +4,7 @@ from functools import reduce
 
 from nsearch.puzzles.tiles.board import Board
 from nsearch.puzzles.tiles.notation import Moves, WrongMoves, blank_moves, spell
-from nsearch.puzzles.tiles.pairing import read_pair
+from nsearch.puzzles.tiles.start_and_goal import read_pair
 from nsearch.results import Notation
 
 

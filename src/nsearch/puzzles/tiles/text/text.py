@@ -6,7 +6,7 @@ from itertools import chain, islice
 from typing import TypeAlias
 
 from nsearch.puzzles.tiles.geometry import Shape, Tiles
-from nsearch.puzzles.tiles.reading.cells import (
+from nsearch.puzzles.tiles.text.cells import (
     BadRow,
     ShapeUnknown,
     is_square,
@@ -15,11 +15,11 @@ from nsearch.puzzles.tiles.reading.cells import (
     shape_name,
     shapes_for,
 )
-from nsearch.puzzles.tiles.reading.headers import Number, find_headers
-from nsearch.puzzles.tiles.reading.layout import Draft, draft_boards
-from nsearch.puzzles.tiles.reading.rows import WHOLE_BOARD, without_padding
-from nsearch.puzzles.tiles.reading.tokenizer import tokenize
-from nsearch.puzzles.tiles.reading.tokens import Fault
+from nsearch.puzzles.tiles.text.headers import Number, find_headers
+from nsearch.puzzles.tiles.text.layout import Draft, draft_boards
+from nsearch.puzzles.tiles.text.rows import WHOLE_BOARD, without_padding
+from nsearch.puzzles.tiles.text.tokenizer import tokenize
+from nsearch.puzzles.tiles.text.tokens import Fault
 
 Reading: TypeAlias = tuple[Tiles, Shape]
 

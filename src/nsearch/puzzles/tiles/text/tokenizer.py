@@ -3,17 +3,17 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from nsearch.puzzles.tiles.reading.cells import is_cell
-from nsearch.puzzles.tiles.reading.decorations import (
+from nsearch.puzzles.tiles.text.cells import is_cell
+from nsearch.puzzles.tiles.text.decorations import (
     plain,
     split_shape_argument,
     without_comment,
     without_label,
     without_python,
 )
-from nsearch.puzzles.tiles.reading.literals import BRACKET, OPENERS, Literal
-from nsearch.puzzles.tiles.reading.rows import WHOLE_BOARD, WORD, is_compact_board, split_rows
-from nsearch.puzzles.tiles.reading.tokens import Gap, Lone, Prose, Row, Size, Token, row_tokens
+from nsearch.puzzles.tiles.text.literals import BRACKET, OPENERS, Literal
+from nsearch.puzzles.tiles.text.rows import WHOLE_BOARD, WORD, is_compact_board, split_rows
+from nsearch.puzzles.tiles.text.tokens import Gap, Lone, Prose, Row, Size, Token, row_tokens
 
 # 3x3 and 2x10 are sizes. 2x3 may be a row with x for the blank, which `layout` finds out.
 _SIZE = re.compile(r"(?=(\d\d?) ?x ?\1$|\d\dx|\dx\d\d)(?P<rows>\d\d?) ?x ?(?P<columns>\d\d?)")

@@ -8,7 +8,7 @@ from nsearch.puzzles.tiles.board import Board
 from nsearch.puzzles.tiles.geometry import Shape
 from nsearch.puzzles.tiles.goals import GOALS
 from nsearch.puzzles.tiles.reader import ShapeUnknown, read_shape
-from nsearch.puzzles.tiles.reading.cells import shape_name
+from nsearch.puzzles.tiles.text.cells import shape_name
 
 
 def read_pair(start: object, goal: object = None) -> tuple[Board, Board]:

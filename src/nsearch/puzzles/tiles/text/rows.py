@@ -7,7 +7,7 @@ field is a cell, since it may be the blank.
 
 import re
 
-from nsearch.puzzles.tiles.reading.cells import is_blank, is_square
+from nsearch.puzzles.tiles.text.cells import is_blank, is_square
 
 WORD = re.compile(r"[^\s,;|/()\[\]{}]+")
 
