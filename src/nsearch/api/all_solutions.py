@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from functools import partial
 from math import inf, nextafter
 from typing import Any, TypeAlias
 
@@ -17,7 +16,6 @@ from nsearch.engine.search import Search
 from nsearch.engine.strategies import exhausted, start_search
 from nsearch.protocols import Successors
 from nsearch.results import Solution
-from nsearch.runtime.memory import YoungCollectionsOnly
 
 Edge: TypeAlias = tuple[Any, Any, float]
 
@@ -43,18 +41,12 @@ def all_solutions(
     starts = request.problem.starts
     if all(request.problem.is_goal(state) for state in starts):
         return (request.solution([state], [], [], 1, None) for state in starts)
-    with request.meter, YoungCollectionsOnly():
+    with request.meter:
         search, _ = start_search(request.interpreted_kit(), request.plan, None)
         search.watcher = expanded = _Expanded()
         goals = _cheapest_goals(search)
         edges = _cheapest_edges(search, expanded)
-    routes = (solution for end in goals for solution in _routes_to(end, edges, search, request))
-    return iter(partial(_next_route, routes), None)
-
-
-def _next_route(routes: Iterator[Solution[Any, Any]]) -> Solution[Any, Any] | None:
-    with YoungCollectionsOnly():
-        return next(routes, None)
+    return (solution for end in goals for solution in _routes_to(end, edges, search, request))
 
 
 class _Expanded(dict[Any, float]):

@@ -16,10 +16,8 @@ from nsearch.engine.plan import Plan
 from nsearch.engine.request import Request, patience, worth_interpreting
 from nsearch.primitives.markers import StartOver
 from nsearch.protocols import Successors
-from nsearch.runtime.memory import YoungCollectionsOnly
 
 MOST_RANKS = 1 << 30  # Up to here, `layers` prefers a bit array to a table.
-NARROW = 32  # A narrower layer takes little more time than setting the garbage collector.
 
 
 @define
@@ -91,9 +89,5 @@ def _layers(kit: Kit, plan: Plan) -> Iterator[Layer]:
     depth, unpack = 0, kit.unpack
     while width := len(search.frontier):
         yield Layer(depth, kit.snapshot(search.frontier), unpack)
-        if width < NARROW:
-            search.run(width)
-        else:
-            with YoungCollectionsOnly():
-                search.run(width)
+        search.run(width)
         depth += 1

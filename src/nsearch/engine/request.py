@@ -17,7 +17,6 @@ from nsearch.engine.strategies import STRATEGIES, Answer, OutgrownWithAnswer
 from nsearch.errors import LimitReached
 from nsearch.protocols import Heuristic, Successors
 from nsearch.results import Guarantee, Solution
-from nsearch.runtime.memory import YoungCollectionsOnly
 from nsearch.runtime.meter import CannotAffordCompiling, Meter, Outgrown
 
 LOADING_SECONDS = 0.3  # About what it costs to import numba and load a kernel.
@@ -42,8 +41,7 @@ class Request:
     def solve_with(self, kit: Kit) -> Solution[Any, Any]:
         strategy = STRATEGIES[self.plan.strategy]
         try:
-            with YoungCollectionsOnly():  # Until the search's states have been freed.
-                return self._priced(strategy(kit, self.plan, self.options.get("observer")), kit)
+            return self._priced(strategy(kit, self.plan, self.options.get("observer")), kit)
         except OutgrownWithAnswer as outgrown:
             self.interim = self._priced(outgrown.answer, kit)
             raise

@@ -16,7 +16,6 @@ from nsearch.engine.kit import never
 from nsearch.engine.search import Search
 from nsearch.primitives.markers import CannotCompile, StartOver
 from nsearch.protocols import Successors
-from nsearch.runtime.memory import YoungCollectionsOnly
 from nsearch.runtime.meter import Meter
 from nsearch.runtime.workers import holding
 
@@ -113,7 +112,7 @@ class AbstractionDatabase:
             require_hashable(root)
         request = pose(AnyOf(*roots), never, "dijkstra", {"successors": self.predecessors})
         request.meter = Meter(inf, outer.timeout, outer.max_memory, outer.cancelled, outer.began)
-        with request.meter, YoungCollectionsOnly():
+        with request.meter:
             fast = jitted.offer(request)
             while True:
                 with suppress(StartOver):

@@ -12,7 +12,6 @@ CONTROL_GROUPS = Path("/sys/fs/cgroup")
 # For each version's controller: the file of its limit, and its name for memory that must stay.
 CONTROLLERS = {"": ("memory.max", "anon"), "memory": ("memory.limit_in_bytes", "total_rss")}
 TRIFLE = 1 << 20  # Bytes that are not worth asking the system about.
-NEVER = (1 << 31) - 1
 
 
 def used_memory() -> int:
@@ -73,22 +72,6 @@ def collection_paused() -> Iterator[None]:
     finally:
         if collecting:
             gc.enable()
-
-
-class YoungCollectionsOnly:
-    """Puts off full garbage collections, which walk every stored state.
-
-    They can take a third of a search's time, in pauses too long for a timeout to be kept.
-    """
-
-    def __enter__(self) -> None:
-        youngest, young, self.usual = gc.get_threshold()
-        if self.usual != NEVER:  # Else an outer search, or another thread's, sees to it.
-            gc.set_threshold(youngest, young, NEVER)
-
-    def __exit__(self, *error: object) -> None:
-        if self.usual != NEVER:
-            gc.set_threshold(*gc.get_threshold()[:2], self.usual)
 
 
 def format_bytes(size: int) -> str:

@@ -1,17 +1,16 @@
 """Counts a search's work, holds it to its limits and shows its progress."""
 
-import sys
 from collections.abc import Callable
 from math import inf
-from threading import Event, current_thread, main_thread
+from threading import Event
 from time import perf_counter
-from typing import Any
 
 from attrs import Factory, define
 
 from nsearch.errors import LimitReached
 from nsearch.results import Stats
 from nsearch.runtime.memory import available_memory, format_bytes, used_memory
+from nsearch.runtime.progress import ProgressLine
 
 SLICE_SECONDS = 0.02  # Limits are checked, and Ctrl-C is heard, between slices.
 QUIET_SECONDS = 1.0  # No progress is shown before this.
@@ -46,7 +45,7 @@ class Meter:
 
     _memory_at_first: int | None = None
     _next_memory_check: float = MEMORY_SECONDS
-    _display: Any = None
+    _progress: ProgressLine = Factory(ProgressLine)
 
     def __attrs_post_init__(self) -> None:
         if self.max_memory < inf:
@@ -132,8 +131,7 @@ class Meter:
                 raise self.out_of_memory("ran out of memory") from None
         finally:
             self.lower_bound = int  # It refers to the search, which would keep the states alive.
-            if self._display is not None:
-                self._display.close()
+            self._progress.close()
 
     def _check_memory(self) -> None:
         used = used_memory()
@@ -147,26 +145,14 @@ class Meter:
             raise self.out_of_memory(f"would exhaust memory (it holds {format_bytes(taken)})")
 
     def _show(self, activity: str | None, seconds: float) -> None:
-        if self._display is None:
-            if current_thread() is not main_thread() or not _someone_is_watching():
-                return
-            from tqdm import tqdm
-
-            tqdm.monitor_interval = 0  # Else it leaves a thread running.
-            self._display = tqdm(bar_format="{desc}", leave=False, miniters=0)
         if activity is None:
-            rate = self._display.format_sizeof(self.expanded / seconds)
-            activity = f"searching: bound {float(self.lower_bound()):g}, {rate} nodes/s"
-        self._display.set_description_str(f"{activity}, {seconds:.0f} s", refresh=False)
-        self._display.update(0)
+            rate = self.expanded / seconds
+            activity = f"searching: bound {float(self.lower_bound()):g}, {rate:,.0f} nodes/s"
+        self._progress.show(f"{activity}, {seconds:.0f} s")
 
 
 def shortage(size: int, free: int, purpose: str) -> str:
     return f"lacked memory {purpose} ({format_bytes(size)} needed, {format_bytes(free)} free)"
-
-
-def _someone_is_watching() -> bool:
-    return "ipykernel" in sys.modules or (sys.stderr is not None and sys.stderr.isatty())
 
 
 def next_slice(size: int, seconds: float) -> int:

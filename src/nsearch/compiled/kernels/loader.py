@@ -5,6 +5,7 @@ from importlib import import_module
 from sys import modules
 from typing import Any
 
+from nsearch.compiled.kernels.background import in_background as in_background
 from nsearch.compiled.kernels.room import require_room
 from nsearch.runtime.interrupts import uninterrupted
 from nsearch.runtime.memory import available_address_space, available_memory, collection_paused
