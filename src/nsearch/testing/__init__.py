@@ -11,9 +11,9 @@ except ModuleNotFoundError as error:
         "nsearch.testing needs Hypothesis: pip install 'nsearch[testing]'", name=error.name
     ) from error
 
-from nsearch.testing.checking import assert_admissible, assert_consistent, check_heuristic
-from nsearch.testing.comparing import HeuristicComparison, compare_heuristics
-from nsearch.testing.oracle import exact_distance, exact_distances
+from nsearch.testing.comparison import HeuristicComparison, compare_heuristics
+from nsearch.testing.distances import exact_distance, exact_distances
+from nsearch.testing.heuristics import assert_admissible, assert_consistent, check_heuristic
 from nsearch.testing.parts import check_frontier, check_visited
 from nsearch.testing.reports import Counterexample, Fault, Report
 from nsearch.testing.states import check_state

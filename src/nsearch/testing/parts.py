@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from hypothesis.errors import NoSuchExample
 
 from nsearch.protocols import Frontier, Node, Visited
-from nsearch.testing.quiet import quiet_settings
+from nsearch.testing.settings import quiet_settings
 
 Call: TypeAlias = tuple[Any, ...]  # A method's name, then its arguments.
 Replay: TypeAlias = Callable[[list[Call], list[str]], None]

@@ -15,7 +15,7 @@ from nsearch.protocols import Successors
 from nsearch.puzzles.tiles.board import Board
 from nsearch.puzzles.tiles.goals import can_reach
 from nsearch.puzzles.tiles.start_and_goal import read_goal
-from nsearch.testing.oracle import exact_distance, exact_distances
+from nsearch.testing.distances import exact_distance, exact_distances
 from nsearch.testing.puzzle import require_count
 
 LONGEST_WALK = 40

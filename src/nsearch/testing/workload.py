@@ -10,10 +10,10 @@ from attrs import frozen
 from numpy.typing import NDArray
 
 from nsearch.errors import LimitReached
+from nsearch.testing.distances import distances_along, expansions_for, optimal_solution
 from nsearch.testing.graph import Reals
-from nsearch.testing.oracle import distances_along, expansions_for, optimal_solution
 from nsearch.testing.puzzle import Puzzle, require_count
-from nsearch.testing.surveying import MAX_STATES, whole_graph
+from nsearch.testing.state_space import MAX_STATES, whole_graph
 
 WALK = 30  # Moves. A weak heuristic can still finish many searches from this far out.
 

@@ -13,14 +13,14 @@ from hypothesis import strategies as st
 
 from nsearch.errors import LimitReached
 from nsearch.results import Solution
-from nsearch.testing.estimating import Subject
+from nsearch.testing.distances import distances_along, expansions_for, optimal_solution
+from nsearch.testing.estimator import Estimator
+from nsearch.testing.faults import exceeds
 from nsearch.testing.graph import Graph
-from nsearch.testing.judging import exceeds
-from nsearch.testing.oracle import distances_along, expansions_for, optimal_solution
 from nsearch.testing.puzzle import Puzzle
-from nsearch.testing.quiet import quiet_settings
+from nsearch.testing.settings import quiet_settings
+from nsearch.testing.state_space import NEAR_STATES, GraphBuilder
 from nsearch.testing.strategies import LONGEST_WALK, quickly_solved, walks
-from nsearch.testing.surveying import NEAR_STATES, Survey
 
 NEAR_TILES = 25 * NEAR_STATES  # Huge boards get fewer, to fit in memory.
 
@@ -31,13 +31,13 @@ class _OverestimateError(Exception):
 
 @define
 class Sampler:
-    """Adds states to a survey, each with an optimal route and the moves along the way."""
+    """Adds states to a builder, each with an optimal route and the moves along the way."""
 
     puzzle: Puzzle
-    subject: Subject
+    estimator: Estimator
     tolerance: float
     max_nodes: int
-    survey: Survey = Factory(lambda self: Survey(self.puzzle.problem), takes_self=True)
+    builder: GraphBuilder = Factory(lambda self: GraphBuilder(self.puzzle.problem), takes_self=True)
     unsolved: int = 0
     _near: int = 0
     _expanded: set[Any] = Factory(set)
@@ -49,7 +49,7 @@ class Sampler:
         self._cover_near_goal(routes, max_states)
         self._add(routes)
         self._sample(self._walks(routes), examples, random_seed)
-        return self.survey.graph(complete=False)
+        return self.builder.graph(complete=False)
 
     def _routes_from_starts(self, max_states: int) -> list[Any]:
         """Return the states on an optimal route from each start, or just the start, goal first."""
@@ -64,8 +64,8 @@ class Sampler:
         problem, board = self.puzzle.problem, self.puzzle.goal_board
         goals = [problem.goal] if problem.accepts is None else filter(problem.accepts, routes)
         most = NEAR_STATES if board is None else NEAR_TILES // len(board.tiles)
-        self.survey.spread(goals, min(max_states, most, NEAR_STATES), backward=True)
-        self._near = len(self.survey.states)
+        self.builder.spread(goals, min(max_states, most, NEAR_STATES), backward=True)
+        self._near = len(self.builder.states)
 
     def _sample(self, drawn: st.SearchStrategy[list[Any]], examples: int, random_seed: int) -> None:
         """Draw half the examples, and find the rest beside those with the smallest margins.
@@ -102,12 +102,12 @@ class Sampler:
         if state not in self._verdicts:
             margin, self._verdicts[state] = self._measure(state)
             if isfinite(margin) and self._is_far(state):
-                heappush(self._tightest, (margin, -self.survey.number(state), state))
+                heappush(self._tightest, (margin, -self.builder.number(state), state))
         return self._verdicts[state]
 
     def _is_refuted_nearby(self) -> bool:
-        graph = self.survey.graph(complete=False)
-        h = self.subject.estimates_in_python(graph.states[: self._near])
+        graph = self.builder.graph(complete=False)
+        h = self.estimator.estimates_in_python(graph.states[: self._near])
         return bool(exceeds(h, graph.distances[: self._near], self.tolerance).any())
 
     def _beside_tightest(self) -> Iterator[Any]:
@@ -121,7 +121,7 @@ class Sampler:
 
     def _is_far(self, state: Any) -> bool:
         """Margins are small near the goal whatever the heuristic, and nothing is new there."""
-        return self.survey.number(state) >= self._near
+        return self.builder.number(state) >= self._near
 
     def _walks(self, origins: list[Any]) -> st.SearchStrategy[list[Any]]:
         problem = self.puzzle.problem
@@ -140,7 +140,7 @@ class Sampler:
         route = list(found.states)
         self._add(route)
         distances = distances_along(self.puzzle, found)
-        h = self.subject.estimates_in_python(route)
+        h = self.estimator.estimates_in_python(route)
         return float(distances[0] - h[0]), bool(exceeds(h, distances, self.tolerance).any())
 
     def _solved(self, state: Any, max_nodes: int) -> Solution[Any, Any] | None:
@@ -154,4 +154,4 @@ class Sampler:
         for state in states:
             if state not in self._expanded:
                 self._expanded.add(state)
-                self.survey.expand(state, backward=True)
+                self.builder.expand(state, backward=True)

@@ -15,9 +15,9 @@ from typing_extensions import Unpack
 from nsearch.api.compare import Row, compare, format_table
 from nsearch.engine.problem import MISSING
 from nsearch.protocols import Heuristic
-from nsearch.testing.estimating import Subject
+from nsearch.testing.estimator import Estimator
+from nsearch.testing.faults import TOLERANCE, exceeds
 from nsearch.testing.graph import Reals
-from nsearch.testing.judging import TOLERANCE, exceeds
 from nsearch.testing.puzzle import PuzzleOptions, read_puzzle, require_count
 from nsearch.testing.workload import choose_workload
 
@@ -62,7 +62,7 @@ class HeuristicComparison:
 
     def plot(self, path: str | os.PathLike[str] | None = None) -> "Figure":
         """Draw h against the true distance, and save the picture if given a path."""
-        from nsearch.testing.plotting import plot_estimates
+        from nsearch.testing.plot import plot_estimates
 
         figure = plot_estimates(self.distances, {each.name: each.estimates for each in self.scores})
         if path is not None:
@@ -93,17 +93,17 @@ def compare_heuristics(
     """
     require_count("max_states", max_states, 1)
     puzzle = read_puzzle(goal, options)
-    subjects = _named(heuristics, partial(Subject.of, puzzle=puzzle))
+    estimators = _named(heuristics, partial(Estimator.of, puzzle=puzzle))
     work = choose_workload(puzzle, starts, max_states, Random(seed))
     estimates = {
-        name: each.estimates(work.states)[work.solvable] for name, each in subjects.items()
+        name: each.estimates(work.states)[work.solvable] for name, each in estimators.items()
     }
     distances = work.distances[work.solvable]
     # The engine cannot see through `partial`, so it compiles none of them.
-    setups = {name: {"heuristic": partial(each.function)} for name, each in subjects.items()}
+    setups = {name: {"heuristic": partial(each.function)} for name, each in estimators.items()}
     shared = {"algorithm": algorithm, "max_nodes": max_nodes, **puzzle.arguments}
     searches = compare(work.starts, configurations=setups, **shared)
-    scores = tuple(_score(name, estimates, distances, searches[name]) for name in subjects)
+    scores = tuple(_score(name, estimates, distances, searches[name]) for name in estimators)
     return HeuristicComparison(scores, distances, work.exhaustive)
 
 
@@ -121,18 +121,18 @@ def effective_branching(generated: int, depth: int) -> float:
     return bisect_left(range(most), float(generated), key=nodes) / 1000
 
 
-def _named(heuristics: Any, read: Callable[[Any], Subject]) -> dict[str, Subject]:
+def _named(heuristics: Any, read: Callable[[Any], Estimator]) -> dict[str, Estimator]:
     if isinstance(heuristics, Mapping):
-        subjects = {str(name): read(each) for name, each in heuristics.items()}
+        estimators = {str(name): read(each) for name, each in heuristics.items()}
     else:
         single = isinstance(heuristics, str) or callable(heuristics)
         listed = list(map(read, [heuristics] if single else heuristics))
-        subjects = {each.name: each for each in listed}
-        if len(subjects) < len(listed):
+        estimators = {each.name: each for each in listed}
+        if len(estimators) < len(listed):
             raise ValueError("two heuristics have the same name; pass a dict of name: heuristic")
-    if not subjects:
+    if not estimators:
         raise ValueError("there are no heuristics to compare")
-    return subjects
+    return estimators
 
 
 def _score(name: str, estimates: Mapping[str, Reals], distances: Reals, searches: Row) -> Score:

@@ -39,7 +39,7 @@ class Links:
 
 
 @define
-class Survey:
+class GraphBuilder:
     """A graph in the making. States are numbered in the order that they are met."""
 
     problem: Problem
@@ -110,11 +110,11 @@ def whole_graph(puzzle: Puzzle, max_states: int) -> Graph | None:
     rank_count = problem.ability("rank_count")
     if rank_count and rank_count() > SPARSEST_RANKS * max_states:
         max_states = min(max_states, NEAR_STATES)  # It will hardly fit, so give up sooner.
-    survey = Survey(problem)
+    builder = GraphBuilder(problem)
     backward = not (puzzle.has_start or problem.ability("unit_moves"))
-    if not survey.spread(problem.starts, max_states, backward=backward):
+    if not builder.spread(problem.starts, max_states, backward=backward):
         return None
-    graph = survey.graph(complete=True)
+    graph = builder.graph(complete=True)
     if not (puzzle.has_start or problem.predecessors):
         _require_way_back(graph)
     return graph

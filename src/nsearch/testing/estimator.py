@@ -21,7 +21,7 @@ from nsearch.testing.tile_graph import BoardRows
 
 
 @frozen
-class Subject:
+class Estimator:
     """A heuristic as a function of states, with its name and the source text that calls it."""
 
     function: Heuristic
@@ -29,7 +29,7 @@ class Subject:
     source: str
 
     @classmethod
-    def of(cls, heuristic: str | Heuristic, puzzle: Puzzle) -> "Subject":
+    def of(cls, heuristic: str | Heuristic, puzzle: Puzzle) -> "Estimator":
         if not checked({"heuristic": heuristic}):
             raise TypeError("heuristic must be a name or a function h(state), not None")
         problem = puzzle.problem_from(puzzle.problem.starts[0], heuristic=heuristic)

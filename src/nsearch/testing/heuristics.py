@@ -8,13 +8,13 @@ from typing_extensions import Unpack
 
 from nsearch.engine.problem import MISSING
 from nsearch.protocols import Heuristic
-from nsearch.testing.estimating import Subject
-from nsearch.testing.judging import TOLERANCE, Judge
-from nsearch.testing.oracle import node_budget
+from nsearch.testing.distances import node_budget
+from nsearch.testing.estimator import Estimator
+from nsearch.testing.faults import TOLERANCE, FaultFinder
 from nsearch.testing.puzzle import PuzzleOptions, read_puzzle, require_count
 from nsearch.testing.reports import Report
-from nsearch.testing.sampling import Sampler
-from nsearch.testing.surveying import MAX_STATES, whole_graph
+from nsearch.testing.sample import Sampler
+from nsearch.testing.state_space import MAX_STATES, whole_graph
 
 
 class CheckOptions(PuzzleOptions, total=False):
@@ -50,19 +50,19 @@ def check_heuristic(
     if not 0 <= tolerance < 1:
         raise ValueError(f"tolerance is a relative error, from 0 to below 1, not {tolerance!r}")
     puzzle = read_puzzle(goal, options)
-    subject = Subject.of(heuristic, puzzle)
+    estimator = Estimator.of(heuristic, puzzle)
     max_nodes = node_budget(puzzle, max_nodes)
 
     graph, unsolved = whole_graph(puzzle, max_states), 0
     if graph is None:
-        sampler = Sampler(puzzle, subject, tolerance, max_nodes)
+        sampler = Sampler(puzzle, estimator, tolerance, max_nodes)
         graph, unsolved = sampler.graph(max_states, examples, seed), sampler.unsolved
 
-    estimates = subject.estimates(graph.states)
-    faults = Judge(puzzle, subject, graph, estimates, tolerance, max_nodes).faults()
+    estimates = estimator.estimates(graph.states)
+    faults = FaultFinder(puzzle, estimator, graph, estimates, tolerance, max_nodes).faults()
     states = len(graph.states) if graph.complete else int(np.isfinite(graph.distances).sum())
     return Report(
-        subject.name, faults, states, graph.complete, puzzle.scope, unsolved, subject.compiled
+        estimator.name, faults, states, graph.complete, puzzle.scope, unsolved, estimator.compiled
     )
 
 

@@ -10,9 +10,9 @@ from numpy.typing import NDArray
 
 from nsearch.engine.request import price
 from nsearch.errors import LimitReached
-from nsearch.testing.estimating import Subject
+from nsearch.testing.distances import optimal_solution, plain
+from nsearch.testing.estimator import Estimator
 from nsearch.testing.graph import Graph, Numbers, Reals
-from nsearch.testing.oracle import optimal_solution, plain
 from nsearch.testing.puzzle import Puzzle
 from nsearch.testing.reports import Counterexample, Drop, Fault, Kind
 
@@ -32,9 +32,9 @@ def exceeds(values: Reals, bounds: Reals, tolerance: float) -> NDArray[np.bool_]
 
 
 @frozen
-class Judge:
+class FaultFinder:
     puzzle: Puzzle
-    subject: Subject
+    estimator: Estimator
     graph: Graph
     h: Reals
     tolerance: float
@@ -67,7 +67,7 @@ class Judge:
     def _unrepeatable(self) -> Numbers:
         count = len(self.h)
         numbers = np.random.default_rng(0).choice(count, min(count, ASKED_AGAIN), replace=False)
-        again = self.subject.estimates_in_python([self.graph.states[each] for each in numbers])
+        again = self.estimator.estimates_in_python([self.graph.states[each] for each in numbers])
         return numbers[~np.isclose(again, self.h[numbers], self.tolerance, 0, equal_nan=True)]
 
     def _fault(self, kind: Kind, numbers: Numbers, steep: NDArray[np.bool_]) -> Fault:
@@ -107,9 +107,9 @@ class Judge:
         return graph.route(number) if graph.distances[number] < inf else [], graph.complete
 
     def _regression_test(self, kind: Kind, state: Any, distance: float, drop: Drop | None) -> str:
-        call = self.subject.call_text(state)
+        call = self.estimator.call_text(state)
         if drop is not None:
-            bound = f"{drop.cost} + {self.subject.call_text(drop.state)}"
+            bound = f"{drop.cost} + {self.estimator.call_text(drop.state)}"
             return f"assert {call} <= {self._allowing_for_rounding(bound, drop.cost)}"
         if kind == "overestimate":
             return f"assert {call} <= {self._allowing_for_rounding(str(distance), distance)}"

@@ -15,7 +15,7 @@ from nsearch.protocols import Successors
 from nsearch.results import Solution
 from nsearch.testing.graph import Reals
 from nsearch.testing.puzzle import Puzzle, PuzzleOptions, read_puzzle, require_count
-from nsearch.testing.surveying import MAX_STATES, whole_graph
+from nsearch.testing.state_space import MAX_STATES, whole_graph
 
 BOARD_NODES = 2_000_000  # Boards are solved compiled,
 CUSTOM_CHILDREN = 20_000  # and other puzzles may not be.
