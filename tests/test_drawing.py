@@ -3,6 +3,8 @@
 import json
 import shutil
 import subprocess
+from decimal import Decimal
+from fractions import Fraction
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -133,3 +135,10 @@ def test_graphviz_shows_a_custom_state_as_text(tmp_path):
 def test_a_board_is_drawn_from_its_text():
     labels = ElementTree.fromstring(board_svg("3 1/0 2")).iter(f"{SVG}text")
     assert sorted(label.text for label in labels) == ["1", "2", "3"]
+
+
+@pytest.mark.parametrize("cost", [Fraction(1, 3), Decimal("0.25"), 10**18 + 1])
+def test_a_tree_writes_exact_costs_in_full(cost):
+    tree = SearchTree()
+    solve(0, 1, successors=lambda n: [("up", n + 1, cost)], observer=tree)
+    assert f"g={cost} h=0 f={cost}" in tree.dot()

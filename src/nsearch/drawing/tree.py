@@ -2,7 +2,6 @@
 
 import os
 from pathlib import Path
-from typing import Any
 
 from attrs import define
 
@@ -24,6 +23,9 @@ class SearchTree:
 
     A deepening search starts afresh at each bound, so its last iteration is the one kept.
 
+    Args:
+        max_nodes: How many nodes to keep. The picture says how many more there were.
+
     >>> from nsearch import solve
     >>> tree = SearchTree()
     >>> solution = solve("123405786", algorithm="a*", observer=tree)
@@ -37,7 +39,7 @@ class SearchTree:
 
     def _start_over(self) -> None:
         self._nodes: list[_Node] = []
-        self._numbers: dict[tuple[Any, float], int] = {}
+        self._numbers: dict[tuple[object, float], int] = {}
         self._current: int | None = None
         self._goal: int | None = None
         self._expansions = self._left_out = 0
@@ -103,7 +105,13 @@ def _node_label(node: _Node) -> str:
     step = node.step
     order = [f"#{node.order}"] if node.order else []
     lines = escaped_lines(step.state)
-    return _label([*order, *lines, f"g={step.g:g} h={step.h:g} f={step.f:g}"])
+    costs = f"g={_number(step.g)} h={_number(step.h)} f={_number(step.f)}"
+    return _label([*order, *lines, costs])
+
+
+def _number(value: float) -> str:
+    """Shorten a float, and write any other number in full."""
+    return f"{value:.12g}" if isinstance(value, float) else str(value)
 
 
 def _label(escaped: list[str]) -> str:

@@ -30,7 +30,16 @@ class Route(Protocol):
 
 
 def solution_svg(solution: Route, seconds_per_move: float = 0.4) -> str:
-    """Draw a solution as a loop: tiles slide, and any other state is shown as its text."""
+    """Draw a solution as a loop: tiles slide, and any other state is shown as its text.
+
+    Args:
+        solution: What `solve` returned.
+        seconds_per_move: How long each move is shown.
+
+    >>> from nsearch import solve
+    >>> "A solution of 2 moves" in solution_svg(solve("123405786"))
+    True
+    """
     if len(solution.moves) > MOST_MOVES:
         raise ValueError(f"a picture is limited to {MOST_MOVES:,} moves")
     if not seconds_per_move > 0:

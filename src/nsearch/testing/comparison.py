@@ -4,20 +4,21 @@ import os
 from bisect import bisect_left
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
+from math import inf
 from random import Random
 from statistics import fmean
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from attrs import field, frozen
+from numpy.typing import NDArray
 from typing_extensions import Unpack
 
 from nsearch.api.compare import Row, compare, format_table
 from nsearch.engine.problem import MISSING
 from nsearch.protocols import Heuristic
+from nsearch.testing.arithmetic import Values, exceeds
 from nsearch.testing.estimator import Estimator
-from nsearch.testing.faults import TOLERANCE, exceeds
-from nsearch.testing.graph import Reals
 from nsearch.testing.puzzle import PuzzleOptions, read_puzzle, require_count
 from nsearch.testing.workload import choose_workload
 
@@ -36,7 +37,7 @@ class Score:
     overestimates: int
     dominates: tuple[str, ...]
     searches: Row = field(repr=False)
-    estimates: Reals = field(repr=False)
+    estimates: NDArray[np.float64] = field(repr=False)
 
     @property
     def branching(self) -> float | None:
@@ -51,10 +52,18 @@ class Score:
 
 @frozen(eq=False, repr=False)
 class HeuristicComparison:
-    """Prints as a table. `comparison[name]` is a `Score`."""
+    """The result of `compare_heuristics`, which prints as a table.
+
+    `comparison[name]` has that heuristic's `accuracy`, `overestimates`, `dominates`, `branching`
+    and `searches`.
+
+    >>> comparison = compare_heuristics(["misplaced", "manhattan"], shape=(2, 3))
+    >>> round(comparison["manhattan"].accuracy, 2), comparison.exhaustive
+    (0.6, True)
+    """
 
     scores: tuple[Score, ...]
-    distances: Reals
+    distances: NDArray[np.float64]
     exhaustive: bool
 
     def __getitem__(self, name: str) -> Score:
@@ -77,9 +86,9 @@ class HeuristicComparison:
 
 def compare_heuristics(
     heuristics: Iterable[str | Heuristic] | Mapping[str, str | Heuristic],
-    goal: Any = MISSING,
+    goal: object = MISSING,
     *,
-    starts: int | Iterable[Any] = 10,
+    starts: int | Iterable[object] = 10,
     algorithm: str = "a*",
     max_states: int = 200_000,
     max_nodes: int = 100_000,
@@ -88,23 +97,39 @@ def compare_heuristics(
 ) -> HeuristicComparison:
     """Measure heuristics against true distances, and search with each from the same starts.
 
-    `starts` is the states to search from, or how many to draw. Every search runs interpreted, so
-    that the times compare the heuristics and nothing else.
+    Every search runs interpreted, so that the times compare the heuristics and nothing else.
+
+    Args:
+        heuristics: A list of functions or names, or a dict of them by the name to show.
+        goal: A state, a predicate, or the name of a goal board.
+        starts: The states to search from, or how many to draw.
+        algorithm: The algorithm of each search.
+        max_states: The size of the largest space on all of which h is measured. In a larger
+            one, it is measured on optimal routes from the starts.
+        max_nodes: Each search stops after this many expansions.
+        seed: Seeds the drawing of starts.
+        **options: `start`, `shape`, `successors` and `predecessors`, as for `check_heuristic`.
+
+    >>> compare_heuristics(["misplaced", "manhattan"], shape=(2, 3))["manhattan"].dominates
+    ('misplaced',)
     """
     require_count("max_states", max_states, 1)
     puzzle = read_puzzle(goal, options)
     estimators = _named(heuristics, partial(Estimator.of, puzzle=puzzle))
     work = choose_workload(puzzle, starts, max_states, Random(seed))
-    estimates = {
-        name: each.estimates(work.states)[work.solvable] for name, each in estimators.items()
-    }
-    distances = work.distances[work.solvable]
+    solvable = work.distances < inf
+    distances = work.distances[solvable]
+    if not distances.any():
+        raise ValueError("no state was found with a route to the goal; pass starts that are nearer")
+    estimates = {name: each.estimates(work.states)[solvable] for name, each in estimators.items()}
     # The engine cannot see through `partial`, so it compiles none of them.
     setups = {name: {"heuristic": partial(each.function)} for name, each in estimators.items()}
     shared = {"algorithm": algorithm, "max_nodes": max_nodes, **puzzle.arguments}
     searches = compare(work.starts, configurations=setups, **shared)
-    scores = tuple(_score(name, estimates, distances, searches[name]) for name in estimators)
-    return HeuristicComparison(scores, distances, work.exhaustive)
+    scores = tuple(
+        _score(name, estimates, distances, work.tolerance, searches[name]) for name in estimators
+    )
+    return HeuristicComparison(scores, distances.astype(float), work.exhaustive)
 
 
 def effective_branching(generated: int, depth: int) -> float:
@@ -135,16 +160,18 @@ def _named(heuristics: Any, read: Callable[[Any], Estimator]) -> dict[str, Estim
     return estimators
 
 
-def _score(name: str, estimates: Mapping[str, Reals], distances: Reals, searches: Row) -> Score:
+def _score(
+    name: str, estimates: Mapping[str, Values], distances: Values, tolerance: float, searches: Row
+) -> Score:
     h, away = estimates[name], distances > 0
     dominated = (
         other
         for other, theirs in estimates.items()
-        if exceeds(h, theirs, TOLERANCE).any() and not exceeds(theirs, h, TOLERANCE).any()
+        if exceeds(h, theirs, tolerance).any() and not exceeds(theirs, h, tolerance).any()
     )
     accuracy = float(np.mean(h[away] / distances[away]))
-    overestimates = int(exceeds(h, distances, TOLERANCE).sum())
-    return Score(name, accuracy, overestimates, tuple(dominated), searches, h)
+    overestimates = int(exceeds(h, distances, tolerance).sum())
+    return Score(name, accuracy, overestimates, tuple(dominated), searches, h.astype(float))
 
 
 def _cells(score: Score) -> Sequence[str]:

@@ -1,9 +1,9 @@
 """True distances, found without trusting any heuristic that a user wrote."""
 
+from itertools import accumulate
 from math import inf
 from typing import Any
 
-import numpy as np
 from typing_extensions import Unpack
 
 from nsearch.api.solve import solve
@@ -13,7 +13,7 @@ from nsearch.engine.request import price
 from nsearch.errors import Unsolvable
 from nsearch.protocols import Successors
 from nsearch.results import Solution
-from nsearch.testing.graph import Reals
+from nsearch.testing.arithmetic import Values, exact, exact_values
 from nsearch.testing.puzzle import Puzzle, PuzzleOptions, read_puzzle, require_count
 from nsearch.testing.state_space import MAX_STATES, whole_graph
 
@@ -22,14 +22,23 @@ CUSTOM_CHILDREN = 20_000  # and other puzzles may not be.
 
 
 def exact_distance(
-    state: Any,
-    goal: Any = MISSING,
+    state: object,
+    goal: object = MISSING,
     *,
     successors: Successors | None = None,
     predecessors: Successors | None = None,
     max_nodes: int | None = None,
 ) -> float:
     """Return the cost of a cheapest route to the goal, or infinity if there is none.
+
+    The search uses a heuristic only if nsearch ships it, so a mistake in yours cannot affect it.
+
+    Args:
+        state: Where the route starts.
+        goal: A state or a predicate, as for `solve`.
+        successors: The moves, if the states have no `successors` method.
+        predecessors: The moves backward, which let the search work from both ends.
+        max_nodes: Raise `LimitReached` after this many expansions.
 
     >>> exact_distance("870654321"), exact_distance("213456780")
     (26, inf)
@@ -41,9 +50,14 @@ def exact_distance(
 
 
 def exact_distances(
-    goal: Any = MISSING, *, max_states: int = MAX_STATES, **options: Unpack[PuzzleOptions]
+    goal: object = MISSING, *, max_states: int = MAX_STATES, **options: Unpack[PuzzleOptions]
 ) -> dict[Any, float]:
     """Return the distance of every state in the space; that of a dead end is infinite.
+
+    Args:
+        goal: A state, a predicate, or the name of a goal board.
+        max_states: Raise `ValueError` if the space has more states than this.
+        **options: `start`, `shape`, `successors` and `predecessors`, as for `check_heuristic`.
 
     >>> max(exact_distances("1 2 3/4 5 0").values())
     21
@@ -54,11 +68,11 @@ def exact_distances(
         raise ValueError(
             f"the space has over {max_states:,} states; raise max_states, or use exact_distance"
         )
-    return dict(zip(graph.states, map(plain, graph.distances.tolist()), strict=True))
+    return dict(zip(graph.states, graph.distances.tolist(), strict=True))
 
 
 def optimal_solution(
-    puzzle: Puzzle, state: Any, max_nodes: int | None
+    puzzle: Puzzle, state: object, max_nodes: int | None
 ) -> Solution[Any, Any] | None:
     """Return None at a dead end. Raises `LimitReached`."""
     algorithm = _sure_algorithm(puzzle, state)
@@ -71,10 +85,10 @@ def optimal_solution(
     return found
 
 
-def distances_along(puzzle: Puzzle, solution: Solution[Any, Any]) -> Reals:
+def distances_along(puzzle: Puzzle, solution: Solution[Any, Any]) -> Values:
     """Return the distance of each state of an optimal solution."""
     _, costs = price(list(solution.states), puzzle.problem.successors)
-    return np.cumsum([0, *reversed(costs)], dtype=np.float64)[::-1]
+    return exact_values(list(accumulate(map(exact, reversed(costs)), initial=0)))[::-1]
 
 
 def node_budget(puzzle: Puzzle, max_nodes: int | None) -> int:
@@ -92,12 +106,7 @@ def expansions_for(puzzle: Puzzle, children: int) -> int:
     return children // max(1, len(list(successors(start))))
 
 
-def plain(number: float) -> float:
-    """Return a whole number as an int, and any other as a float."""
-    return int(number) if float(number).is_integer() else float(number)
-
-
-def _sure_algorithm(puzzle: Puzzle, state: Any) -> str:
+def _sure_algorithm(puzzle: Puzzle, state: object) -> str:
     problem = puzzle.problem_from(state)
     default = problem.find_heuristic()
     if default is not None and problem.trusts(default):

@@ -1,21 +1,21 @@
 """Calls the heuristic under test on many states."""
 
-from array import array
 from collections.abc import Callable, Sequence
 from functools import lru_cache
 from typing import Any
 
 import numpy as np
 from attrs import frozen
+from numpy.typing import NDArray
 
 from nsearch.api.options import checked
 from nsearch.compiled.user_code.functions import is_jitted
 from nsearch.compiled.user_code.njit_form import runnable_heuristic
-from nsearch.engine.faults import checked_estimate, raised_by_engine
+from nsearch.engine.faults import checked_estimate
 from nsearch.protocols import Heuristic
 from nsearch.puzzles.tiles.board import Board
 from nsearch.puzzles.tiles.heuristics import OverTiles
-from nsearch.testing.graph import Reals
+from nsearch.testing.arithmetic import Values, exact_values
 from nsearch.testing.puzzle import Puzzle
 from nsearch.testing.tile_graph import BoardRows
 
@@ -54,41 +54,43 @@ class Estimator:
         argument = state.tiles if isinstance(self.function, OverTiles) else state
         return f"{self.source}({argument!r})"
 
-    def estimates(self, states: Sequence[Any]) -> Reals:
+    def estimates(self, states: Sequence[Any]) -> Values:
         """Estimate every state: in one compiled loop for an `njit` heuristic over tiles."""
         if not (isinstance(self.function, OverTiles) and self.compiled):
-            return self.estimates_in_python(states)
+            return self.one_by_one(states)
         rows = states.tiles if isinstance(states, BoardRows) else [each.tiles for each in states]
         tiles = np.asarray(rows)
-        self.estimates_in_python([states[0]])  # Its mistakes are worded better there.
-        return _loop(self.function.function, tiles.shape[1])(tiles)
+        self.one_by_one([states[0]])  # Its mistakes are worded better there.
+        return exact_values(_compiled_loop(self.function.function, tiles.shape[1])(tiles).tolist())
 
-    def estimates_in_python(self, states: Sequence[Any]) -> Reals:
-        values = array("d")
+    def one_by_one(self, states: Sequence[object]) -> Values:
+        values: list[float] = []
         try:
             values.extend(map(self.function, states))
         except Exception as error:
-            state = states[len(values)]
-            error.add_note(f"while calling {self.call_text(state)}")
-            if isinstance(error, TypeError) and raised_by_engine(error):
+            error.add_note(f"while calling {self.call_text(states[len(values)])}")
+            raise
+        try:
+            return exact_values(values)
+        except (TypeError, ValueError):
+            for state in states:
                 checked_estimate(self.function, state)
             raise
-        return np.array(values)
 
 
 @lru_cache(maxsize=16)
-def _loop(heuristic: Heuristic, cells: int) -> Callable[[Any], Reals]:
+def _compiled_loop(heuristic: Heuristic, cells: int) -> Callable[[NDArray[Any]], NDArray[Any]]:
     # The heuristic is an `njit` function, so its author has already paid for these imports.
     from numba import njit
     from numba.np.unsafe.ndarray import to_fixed_tuple
 
-    def estimate_rows(rows: Any) -> Reals:
-        values = np.empty(len(rows))
+    def estimate_rows(rows: NDArray[Any]) -> NDArray[Any]:
+        values = []  # Of the heuristic's own type, so that none is rounded.
         tiles = np.empty(cells, np.int64)
-        for row in range(len(rows)):
+        for row in rows:
             for cell in range(cells):
-                tiles[cell] = rows[row, cell]
-            values[row] = heuristic(to_fixed_tuple(tiles, cells))
-        return values
+                tiles[cell] = row[cell]
+            values.append(heuristic(to_fixed_tuple(tiles, cells)))
+        return np.array(values)
 
     return njit(estimate_rows)  # type: ignore[no-any-return]

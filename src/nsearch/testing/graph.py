@@ -1,7 +1,7 @@
 """A puzzle laid out in arrays: numbered states, the moves between them, and their distances."""
 
-from collections.abc import Sequence
-from functools import cached_property
+from collections.abc import Hashable, Iterable, Sequence
+from heapq import heappop, heappush
 from math import inf
 from typing import Any, TypeAlias
 
@@ -9,47 +9,45 @@ import numpy as np
 from attrs import frozen
 from numpy.typing import NDArray
 
-from nsearch.engine.assembly import assemble
-from nsearch.engine.kit import Kit, never
-from nsearch.engine.plan import ALGORITHMS
-from nsearch.engine.problem import MISSING, Problem
-from nsearch.engine.trails import retrace
+from nsearch.api.solve import solve
 from nsearch.protocols import Successors
-from nsearch.runtime.meter import Meter
+from nsearch.testing.arithmetic import Values, any_rounded, exact_values, rounding_error
 
-Numbers: TypeAlias = NDArray[np.integer[Any]]
-Reals: TypeAlias = NDArray[np.float64]
+Indices: TypeAlias = NDArray[np.integer[Any]]
 
 
 @frozen(eq=False)
 class Edges:
     """Move `i` leads from state number `sources[i]` to `targets[i]`, and costs `costs[i]`."""
 
-    sources: Numbers
-    targets: Numbers
-    costs: Reals
-
-    def __add__(self, other: "Edges") -> "Edges":
-        return Edges(
-            np.concatenate([self.sources, other.sources]),
-            np.concatenate([self.targets, other.targets]),
-            np.concatenate([self.costs, other.costs]),
-        )
-
-    def reversed(self) -> "Edges":
-        return Edges(self.targets, self.sources, self.costs)
+    sources: Indices
+    targets: Indices
+    costs: Values
 
     def as_successors(self, count: int) -> Successors:
         """Return the moves as a puzzle for the engine, whose states are the numbers."""
         order = np.argsort(self.sources, kind="stable")
         firsts = np.searchsorted(self.sources[order], np.arange(count + 1)).data
-        targets, costs = self.targets[order].data, self.costs[order].data
+        targets, costs = self.targets[order].data, self.costs[order].tolist()
 
-        def successors(number: int) -> Any:
+        def successors(number: int) -> Iterable[tuple[int, int, float]]:
             edges = slice(firsts[number], firsts[number + 1])
             return zip(targets[edges], targets[edges], costs[edges], strict=True)
 
         return successors
+
+    def distances_to(self, goals: list[int], count: int) -> Values:
+        backward = Edges(self.targets, self.sources, self.costs).as_successors(count)
+        distances = [inf] * count
+        frontier: list[tuple[float, int]] = [(0, goal) for goal in goals]
+        while frontier:
+            distance, number = heappop(frontier)
+            if distance < distances[number]:
+                distances[number] = distance
+                for _, earlier, cost in backward(number):
+                    if distances[earlier] == inf:
+                        heappush(frontier, (distance + cost, earlier))
+        return exact_values(distances)
 
 
 @frozen(eq=False, repr=False)
@@ -59,31 +57,23 @@ class Graph:
     In any other they are the costs of the best routes known, so they can refute but not prove.
     """
 
-    states: Sequence[Any]
+    states: Sequence[Hashable]
     edges: Edges
-    goals: Numbers
-    distances: Reals
+    goals: Indices
+    distances: Values
     complete: bool
 
-    def route(self, number: int) -> list[Any]:
+    def route(self, number: int) -> list[Hashable]:
         """Return the states on the best known route from a state that has one."""
-        numbers = retrace(number, set(self.goals.tolist()), self.distances.item, self._successors)
-        return [self.states[each] for each in reversed(numbers)]
+        is_goal = set(self.goals.tolist()).__contains__
+        moves = self.edges.as_successors(len(self.states))
+        found = solve(number, is_goal, successors=moves, heuristic=self.distances.item)
+        return [self.states[each] for each in found.states]
 
-    @cached_property
-    def _successors(self) -> Successors:
-        return self.edges.as_successors(len(self.states))
-
-
-def distances_to(goals: Sequence[int], edges: Edges, count: int) -> Reals:
-    """Run the engine's Dijkstra back from the goals."""
-    backward = edges.reversed().as_successors(count)
-    problem = Problem(tuple(goals), MISSING, never, backward, None, False, None)
-    with Meter() as meter:
-        kit = Kit(problem, None, meter)
-        search = assemble(kit, ALGORITHMS["dijkstra"], endless=True, routes=False)
-        search.begin()
-        search.run()
-    distances = np.full(count, inf)
-    distances[list(search.visited)] = list(search.visited.values())
-    return distances
+    def rounding_error(self) -> float:
+        """Return the relative error that adding up a route can put into a distance."""
+        costs = self.edges.costs
+        if not any_rounded(costs):
+            return rounding_error(0)
+        most_moves = self.distances[self.distances < inf].max() / costs[costs > 0].min()
+        return rounding_error(int(min(most_moves, len(self.states))))

@@ -1,6 +1,6 @@
 """`check_heuristic` and the assertions made from it."""
 
-from typing import Any
+from math import inf
 
 import numpy as np
 from attrs import evolve
@@ -8,9 +8,10 @@ from typing_extensions import Unpack
 
 from nsearch.engine.problem import MISSING
 from nsearch.protocols import Heuristic
+from nsearch.testing.arithmetic import any_rounded
 from nsearch.testing.distances import node_budget
 from nsearch.testing.estimator import Estimator
-from nsearch.testing.faults import TOLERANCE, FaultFinder
+from nsearch.testing.faults import FaultFinder
 from nsearch.testing.puzzle import PuzzleOptions, read_puzzle, require_count
 from nsearch.testing.reports import Report
 from nsearch.testing.sample import Sampler
@@ -21,25 +22,37 @@ class CheckOptions(PuzzleOptions, total=False):
     max_states: int
     examples: int
     max_nodes: int | None
-    tolerance: float
+    tolerance: float | None
     seed: int
 
 
 def check_heuristic(
     heuristic: str | Heuristic,
-    goal: Any = MISSING,
+    goal: object = MISSING,
     *,
     max_states: int = MAX_STATES,
     examples: int = 300,
     max_nodes: int | None = None,
-    tolerance: float = TOLERANCE,
+    tolerance: float | None = None,
     seed: int = 0,
     **options: Unpack[PuzzleOptions],
 ) -> Report:
     """Check that a heuristic is 0 at the goal, admissible and consistent.
 
-    A space of up to `max_states` is checked in full. In a larger one, the states near the goal
-    are checked, and then `examples` more, each solved within `max_nodes` expansions.
+    A space of up to `max_states` is checked in full, which is a proof. In a larger one, the
+    states near the goal are checked, and then a sample of the rest.
+
+    Args:
+        heuristic: A function `h(state)`, or the name of one of the puzzle's own.
+        goal: A state, a predicate, or the name of a goal board. The default is "blank-last".
+        max_states: The size of the largest space that is checked in full.
+        examples: How many states of a larger space are sampled.
+        max_nodes: The expansions allowed for solving each sampled state.
+        tolerance: The relative error allowed to floats. The default is what their own rounding
+            can explain. Integers and fractions are always compared exactly.
+        seed: Seeds the sampling.
+        **options: `start` makes the space all that it reaches. `shape` is that of a named goal
+            board, 4x4 by default. `successors` and `predecessors` are as for `solve`.
 
     >>> check_heuristic("manhattan", "1 2 3/4 5 0")
     manhattan is admissible: proved for all 360 states that can reach the goal
@@ -47,7 +60,7 @@ def check_heuristic(
     """
     require_count("max_states", max_states, 1)
     require_count("examples", examples, 1)
-    if not 0 <= tolerance < 1:
+    if tolerance is not None and not 0 <= tolerance < 1:
         raise ValueError(f"tolerance is a relative error, from 0 to below 1, not {tolerance!r}")
     puzzle = read_puzzle(goal, options)
     estimator = Estimator.of(heuristic, puzzle)
@@ -59,17 +72,37 @@ def check_heuristic(
         graph, unsolved = sampler.graph(max_states, examples, seed), sampler.unsolved
 
     estimates = estimator.estimates(graph.states)
+    if not (any_rounded(estimates) or any_rounded(graph.edges.costs)):
+        tolerance = 0
+    elif tolerance is None:
+        tolerance = graph.rounding_error()
     faults = FaultFinder(puzzle, estimator, graph, estimates, tolerance, max_nodes).faults()
-    states = len(graph.states) if graph.complete else int(np.isfinite(graph.distances).sum())
+    states = len(graph.states) if graph.complete else int(np.sum(graph.distances < inf))
     return Report(
-        estimator.name, faults, states, graph.complete, puzzle.scope, unsolved, estimator.compiled
+        estimator.name,
+        faults,
+        states,
+        graph.complete,
+        puzzle.scope,
+        unsolved,
+        estimator.compiled,
+        tolerance,
     )
 
 
 def assert_admissible(
-    heuristic: str | Heuristic, goal: Any = MISSING, **options: Unpack[CheckOptions]
+    heuristic: str | Heuristic, goal: object = MISSING, **options: Unpack[CheckOptions]
 ) -> Report:
-    """Raise `AssertionError` if `check_heuristic` finds a value outside 0 to the true distance."""
+    """Raise `AssertionError` if `check_heuristic` finds a value outside 0 to the true distance.
+
+    Args:
+        heuristic: A function `h(state)`, or the name of one of the puzzle's own.
+        goal: A state, a predicate, or the name of a goal board.
+        **options: Those of `check_heuristic`.
+
+    >>> assert_admissible("manhattan", "1 2 3/4 5 0").states
+    360
+    """
     __tracebackhide__ = True
     report = check_heuristic(heuristic, goal, **options)
     if not report.admissible:
@@ -80,9 +113,18 @@ def assert_admissible(
 
 
 def assert_consistent(
-    heuristic: str | Heuristic, goal: Any = MISSING, **options: Unpack[CheckOptions]
+    heuristic: str | Heuristic, goal: object = MISSING, **options: Unpack[CheckOptions]
 ) -> Report:
-    """Raise `AssertionError` if `check_heuristic` finds any fault."""
+    """Raise `AssertionError` if `check_heuristic` finds any fault.
+
+    Args:
+        heuristic: A function `h(state)`, or the name of one of the puzzle's own.
+        goal: A state, a predicate, or the name of a goal board.
+        **options: Those of `check_heuristic`.
+
+    >>> assert_consistent("linear-conflict", shape=(2, 3)).proved
+    True
+    """
     __tracebackhide__ = True
     report = check_heuristic(heuristic, goal, **options)
     if not report.consistent:

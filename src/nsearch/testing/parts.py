@@ -26,7 +26,12 @@ def check_frontier(
 ) -> None:
     """Raise `AssertionError`, with the fewest calls that show it, if a frontier misbehaves.
 
-    It must give back the very nodes pushed, each once and, if `ordered`, lowest priority first.
+    It must give back the very nodes pushed, each once, and never compare states.
+
+    Args:
+        make: The frontier's class, or a function that returns an empty one.
+        ordered: Require that the lowest priority comes out first.
+        whole_priorities: Push only small integers, as a bucket queue needs.
 
     >>> from nsearch.frontiers import Heap
     >>> check_frontier(Heap)
@@ -55,11 +60,15 @@ def check_frontier(
 
 
 def check_visited(
-    make: Callable[[], Visited], *, states: Iterable[Any] | st.SearchStrategy[Any] = AWKWARD_STATES
+    make: Callable[[], Visited],
+    *,
+    states: Iterable[object] | st.SearchStrategy[object] = AWKWARD_STATES,
 ) -> None:
     """Raise `AssertionError`, with the fewest calls that show it, unless it behaves as a dict.
 
-    Pass `states`, a strategy or a collection, for a set that is made for one puzzle.
+    Args:
+        make: The visited set's class, or a function that returns an empty one.
+        states: A strategy or a collection of states, for a set that is made for one puzzle.
 
     >>> check_visited(dict)
     """
@@ -69,7 +78,7 @@ def check_visited(
 
     def replay(calls: list[Call], log: list[str]) -> None:
         visited = make()
-        model: dict[Any, float] = {}
+        model: dict[object, float] = {}
         for name, *arguments in [("len",), *calls]:
             if name == "set":
                 state, cost = arguments
@@ -118,7 +127,7 @@ def _pruned(calls: list[Call], fails: Callable[[list[Call]], bool]) -> list[Call
     return calls
 
 
-def _then_emptied(calls: list[Call], waiting: list[Any]) -> Iterator[Call]:
+def _then_emptied(calls: list[Call], waiting: list[tuple[float, Node]]) -> Iterator[Call]:
     yield from calls
     yield from [("pop",)] * (len(waiting) + 1)
 
@@ -142,10 +151,10 @@ def _expect(log: list[str], text: str, call: Callable[[], object], expected: obj
     log.pop()
 
 
-def _equal_of(state: Any) -> Any:
+def _equal_of(state: object) -> object:
     """Return another object that equals the state, if it is easy to make one."""
-    twin = (*state,) if type(state) is tuple else copy(state)
-    return twin if twin == state else state
+    equal = (*state,) if type(state) is tuple else copy(state)
+    return equal if equal == state else state
 
 
 def _require_maker(make: object, kind: str) -> None:

@@ -4,8 +4,9 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
 import numpy as np
+from numpy.typing import NDArray
 
-from nsearch.testing.graph import Numbers, Reals
+from nsearch.testing.graph import Indices
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -13,7 +14,9 @@ if TYPE_CHECKING:
 MOST_POINTS = 100  # More distinct distances than this, as real costs give, are put in bins.
 
 
-def plot_estimates(distances: Reals, estimates: Mapping[str, Reals]) -> "Figure":
+def plot_estimates(
+    distances: NDArray[np.float64], estimates: Mapping[str, NDArray[np.float64]]
+) -> "Figure":
     """Draw each heuristic's mean as a line, and its lowest to highest value as a band."""
     try:
         from matplotlib.figure import Figure
@@ -36,7 +39,7 @@ def plot_estimates(distances: Reals, estimates: Mapping[str, Reals]) -> "Figure"
     return figure
 
 
-def _groups(distances: Reals) -> list[Numbers]:
+def _groups(distances: NDArray[np.float64]) -> list[Indices]:
     labels = distances
     if len(np.unique(distances)) > MOST_POINTS:
         labels = np.round(distances / distances.max() * MOST_POINTS)

@@ -19,7 +19,7 @@ from nsearch.puzzles.tiles.start_and_goal import read_goal
 class PuzzleOptions(TypedDict, total=False):
     """`start`, `successors` and `predecessors` mean what they do to `solve`."""
 
-    start: Any
+    start: object
     shape: Shape | None
     successors: Successors | None
     predecessors: Successors | None
@@ -34,9 +34,10 @@ class Puzzle:
 
     @property
     def goal_board(self) -> Board | None:
-        """The goal, if this is the ordinary sliding-tile puzzle."""
-        goal = self.problem.goal
-        return goal if type(goal) is Board and self.problem.own_moves else None
+        """The goal, if this is the sliding-tile puzzle itself: a subclass may move otherwise."""
+        problem = self.problem
+        kinds = {type(state) for state in (problem.goal, *problem.starts)}
+        return problem.goal if kinds == {Board} and problem.own_moves else None
 
     @property
     def scope(self) -> str:
@@ -45,7 +46,9 @@ class Puzzle:
             return "that can reach the goal"
         if self.has_start:
             return "reachable from the start"
-        return "connected to the goal" if self.problem.predecessors else "reachable from the goal"
+        if self.problem.predecessors:
+            return "that successors and predecessors connect to the goal"
+        return "reachable from the goal"
 
     @property
     def arguments(self) -> dict[str, Any]:
@@ -59,13 +62,13 @@ class Puzzle:
                 del moves["predecessors"]
         return goal | moves
 
-    def problem_from(self, start: Any, **options: Any) -> Problem:
+    def problem_from(self, start: object, **options: object) -> Problem:
         """Return the problem that `solve` would see, given this start and these options."""
         arguments = self.arguments
         return define_problem(start, arguments.pop("goal"), checked(arguments | options))
 
 
-def read_puzzle(goal: Any, options: Mapping[str, Any]) -> Puzzle:
+def read_puzzle(goal: object, options: Mapping[str, Any]) -> Puzzle:
     for name in options.keys() - PuzzleOptions.__annotations__.keys():
         raise TypeError(
             unknown_name("way to describe a puzzle", name, PuzzleOptions.__annotations__)
@@ -73,15 +76,21 @@ def read_puzzle(goal: Any, options: Mapping[str, Any]) -> Puzzle:
     moves = checked({name: options.get(name) for name in ("successors", "predecessors")})
     start, shape = options.get("start", MISSING), options.get("shape")
     if start is not MISSING:
-        start = start if shape is None else Board(start, shape)
+        if shape is not None and not hasattr(start, "successors"):
+            start = Board(start, shape)
+        _require_shape("start", start, shape)
         return Puzzle(define_problem(start, goal, moves), has_start=True)
     if callable(goal) and not hasattr(goal, "successors"):
         raise TypeError("a goal predicate needs start=..., to say which states there are")
     if "successors" not in moves and not hasattr(goal, "successors"):
         goal = read_goal(None if goal is MISSING else goal, shape)
-    elif shape is not None and getattr(goal, "shape", None) != tuple(shape):
-        raise ValueError(f"shape={shape!r} is not the shape of the goal, {goal!r}")
+    _require_shape("goal", goal, shape)
     return Puzzle(define_problem(goal, goal, moves), has_start=False)
+
+
+def _require_shape(role: str, state: object, shape: Shape | None) -> None:
+    if shape is not None and not (isinstance(state, Board) and state.shape == tuple(shape)):
+        raise ValueError(f"shape={shape!r} is not the shape of the {role}, {state!r}")
 
 
 def require_count(name: str, value: object, least: int) -> None:

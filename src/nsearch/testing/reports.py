@@ -35,9 +35,22 @@ class Drop:
 
 @frozen
 class Counterexample:
-    """A state where the heuristic fails. `moves` lead from it to a goal at a cost of `distance`.
+    """A state where a heuristic fails.
 
-    If `exact` is false the solver gave up, and that is only the best route known.
+    Attributes:
+        kind: The kind of fault that it shows.
+        state: The state.
+        h: The heuristic's value there.
+        distance: The cost of `moves`, or infinity if no route to a goal is known.
+        moves: A cheapest route from the state to a goal.
+        exact: False if the solver gave up, so that `moves` is only the best route known.
+        drop: For an inconsistency, the `move`, its `cost`, and the next `state` with its `h`.
+        regression_test: An `assert` statement that fails until the fault is mended.
+
+    >>> from nsearch.testing import check_heuristic
+    >>> example = check_heuristic(lambda board: 1, "1 2/3 0").counterexample
+    >>> example.kind, example.regression_test
+    ('nonzero-at-goal', "assert h(Board('1 2/3 0')) == 0")
     """
 
     kind: Kind
@@ -71,7 +84,17 @@ class Counterexample:
 
 @frozen
 class Fault:
-    """One way in which a heuristic fails. `count` is of all such states if `counted_all`."""
+    """One way in which a heuristic fails.
+
+    Attributes:
+        counterexample: The state nearest to a goal that fails in this way.
+        count: How many such states were found.
+        counted_all: Whether there are no others.
+
+    >>> from nsearch.testing import check_heuristic
+    >>> check_heuristic(lambda board: 2, "1 2/3 0").faults["overestimate"].count
+    3
+    """
 
     counterexample: Counterexample
     count: int
@@ -94,7 +117,20 @@ class Fault:
 class Report:
     """The result of `check_heuristic`. It is true if no fault was found.
 
-    `states` were compared with a distance. The solver gave up on `unsolved` sampled states.
+    Attributes:
+        name: The heuristic's name.
+        faults: A `Fault` for each kind that was found, the gravest first.
+        states: How many states were compared with a distance.
+        exhaustive: Whether those are all the states of the space.
+        scope: Which states make up the space, in words.
+        unsolved: On how many sampled states the solver gave up.
+        compiled: Whether the heuristic was called from a compiled loop.
+        tolerance: The relative error allowed to floats, or 0 if every comparison was exact.
+
+    >>> from nsearch.testing import check_heuristic
+    >>> report = check_heuristic("manhattan", shape=(2, 3))
+    >>> report.proved, report.states, report.tolerance
+    (True, 360, 0)
     """
 
     name: str
@@ -104,6 +140,7 @@ class Report:
     scope: str
     unsolved: int
     compiled: bool
+    tolerance: float
 
     @property
     def admissible(self) -> bool:
@@ -133,6 +170,10 @@ class Report:
             f"{self.name} is admissible: {self._verdict(self.admissible)}",
             f"{self.name} is consistent: {self._verdict(self.consistent)}",
         ]
+        if self.tolerance:
+            verdicts.append(
+                f"floats were allowed a relative error of {self.tolerance:.2g} for rounding"
+            )
         if self.unsolved:
             verdicts.append(f"the solver gave up on {_states(self.unsolved)}; see max_nodes")
         return "\n".join([*verdicts, *map(str, self.faults.values())])

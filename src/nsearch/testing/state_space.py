@@ -1,9 +1,8 @@
 """Lays out any puzzle as a graph, by following its moves."""
 
 from array import array
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable
 from math import inf
-from typing import Any
 
 import numpy as np
 from attrs import Factory, define
@@ -11,7 +10,8 @@ from attrs import Factory, define
 from nsearch.engine.faults import bad_cost, diagnose
 from nsearch.engine.problem import Problem
 from nsearch.protocols import Successors
-from nsearch.testing.graph import Edges, Graph, distances_to
+from nsearch.testing.arithmetic import exact_values
+from nsearch.testing.graph import Edges, Graph
 from nsearch.testing.puzzle import Puzzle
 from nsearch.testing.tile_graph import MOST_CELLS, tile_graph
 
@@ -27,73 +27,88 @@ _NO_ROUTE = (
 
 
 @define
-class Links:
-    """Edges in the making, in arrays that take far less room than lists."""
-
-    sources: "array[int]" = Factory(lambda: array("i"))
-    targets: "array[int]" = Factory(lambda: array("i"))
-    costs: "array[float]" = Factory(lambda: array("d"))
-
-    def edges(self) -> Edges:
-        return Edges(np.array(self.sources), np.array(self.targets), np.array(self.costs))
-
-
-@define
 class GraphBuilder:
-    """A graph in the making. States are numbered in the order that they are met."""
+    """Numbers states in the order that they are met, and records the moves between them."""
 
     problem: Problem
-    states: list[Any] = Factory(list)
-    numbers: dict[Any, int] = Factory(dict)
-    onward: Links = Factory(Links)  # As `successors` gives them,
-    back: Links = Factory(Links)  # and as `predecessors` does.
+    predecessors: Successors | None  # None to follow moves forward only.
+    states: list[Hashable] = Factory(list)
+    _numbers: dict[Hashable, int] = Factory(dict)
+    _is_expanded: bytearray = Factory(bytearray)
+    _sources: "array[int]" = Factory(lambda: array("i"))
+    _targets: "array[int]" = Factory(lambda: array("i"))
+    _costs: list[float] = Factory(list)
+    _is_backward: bytearray = Factory(bytearray)  # The edge came from `predecessors`.
 
-    def number(self, state: Any) -> int:
-        number = self.numbers.setdefault(state, len(self.states))
+    def number(self, state: Hashable) -> int:
+        number = self._numbers.setdefault(state, len(self.states))
         if number == len(self.states):
             self.states.append(state)
+            self._is_expanded.append(False)
         return number
 
-    def spread(self, roots: Iterable[Any], limit: int, *, backward: bool) -> bool:
+    def spread(self, roots: Iterable[Hashable], limit: int) -> bool:
         """Expand breadth first until there are over `limit` states; tell whether it ended first."""
         done = 0
         for root in roots:
             self.number(root)
         while done < len(self.states) <= limit:
-            self.expand(self.states[done], backward=backward)
+            self.expand(self.states[done])
             done += 1
         return done == len(self.states)
 
-    def expand(self, state: Any, *, backward: bool) -> None:
-        """Record the moves from a state and, if asked and if the puzzle can, those to it."""
-        self._record(state, self.problem.successors, self.onward)
-        if backward and self.problem.predecessors is not None:
-            self._record(state, self.problem.predecessors, self.back)
+    def expand(self, state: Hashable) -> None:
+        number = self.number(state)
+        if not self._is_expanded[number]:
+            self._is_expanded[number] = True
+            self._record(number, self.problem.successors, backward=False)
+            if self.predecessors is not None:
+                self._record(number, self.predecessors, backward=True)
 
     def graph(self, *, complete: bool) -> Graph:
         goals = [number for number, state in enumerate(self.states) if self.problem.is_goal(state)]
         if not goals:
             raise ValueError(_NO_GOAL if complete else _NO_ROUTE)
-        edges = self.onward.edges()
-        if not complete:  # A proof rests on `successors` alone.
-            edges += self.back.edges().reversed()
-        distances = distances_to(goals, edges, len(self.states))
-        if not complete and np.isfinite(distances).sum() == len(goals):
+        edges = Edges(np.array(self._sources), np.array(self._targets), exact_values(self._costs))
+        if self.predecessors is not None:
+            edges = self._mirrored(edges)
+        distances = edges.distances_to(goals, len(self.states))
+        if not complete and np.sum(distances < inf) == len(goals):
             raise ValueError(_NO_ROUTE)
         return Graph(self.states, edges, np.array(goals), distances, complete)
 
-    def _record(self, state: Any, moves: Successors, links: Links) -> None:
-        number = self.number(state)
+    def _record(self, number: int, moves: Successors, *, backward: bool) -> None:
+        state = self.states[number]
+        here, there = (self._targets, self._sources) if backward else (self._sources, self._targets)
         try:
             for move, neighbour, cost in moves(state):
                 if not cost >= 0:
                     bad_cost(state, move, cost)
-                links.targets.append(self.number(neighbour))
-                links.sources.append(number)
-                links.costs.append(cost)
+                there.append(self.number(neighbour))
+                here.append(number)
+                self._costs.append(cost)
+                self._is_backward.append(backward)
         except (TypeError, ValueError):
-            diagnose(state, moves, None)
+            diagnose(state, moves, None, backward=backward)
             raise
+
+    def _mirrored(self, edges: Edges) -> Edges:
+        """Require that a move between expanded states was met from both ends, and keep it once."""
+        is_expanded, backward = np.array(self._is_expanded, bool), np.array(self._is_backward, bool)
+        inner = is_expanded[edges.sources] & is_expanded[edges.targets]
+        triples = zip(self._sources, self._targets, self._costs, strict=True)
+        keys = np.fromiter(map(hash, triples), np.int64)
+        unmatched = np.setxor1d(keys[inner & backward], keys[inner & ~backward])
+        for edge in np.flatnonzero(np.isin(keys, unmatched)):
+            names = ["successors", "predecessors"]
+            given, missing = reversed(names) if backward[edge] else names
+            source, target = self.states[edges.sources[edge]], self.states[edges.targets[edge]]
+            raise ValueError(
+                f"the {given} give a move from {source!r} to {target!r} that costs "
+                f"{self._costs[edge]}, and the {missing} do not; each must mirror the other"
+            )
+        kept = ~(inner & backward)
+        return Edges(edges.sources[kept], edges.targets[kept], edges.costs[kept])
 
 
 def whole_graph(puzzle: Puzzle, max_states: int) -> Graph | None:
@@ -110,19 +125,14 @@ def whole_graph(puzzle: Puzzle, max_states: int) -> Graph | None:
     rank_count = problem.ability("rank_count")
     if rank_count and rank_count() > SPARSEST_RANKS * max_states:
         max_states = min(max_states, NEAR_STATES)  # It will hardly fit, so give up sooner.
-    builder = GraphBuilder(problem)
-    backward = not (puzzle.has_start or problem.ability("unit_moves"))
-    if not builder.spread(problem.starts, max_states, backward=backward):
+    builder = GraphBuilder(problem, None if puzzle.has_start else problem.predecessors)
+    if not builder.spread(problem.starts, max_states):
         return None
     graph = builder.graph(complete=True)
-    if not (puzzle.has_start or problem.predecessors):
-        _require_way_back(graph)
-    return graph
-
-
-def _require_way_back(graph: Graph) -> None:
-    if len(graph.states) == 1 or inf in graph.distances:
+    is_one_way = len(graph.states) == 1 or inf in graph.distances
+    if is_one_way and not (puzzle.has_start or problem.predecessors):
         raise ValueError(
             "moves in this puzzle cannot all be undone, so the states that lead to the goal "
             "cannot be found from the goal; pass start=..., or give the puzzle predecessors"
         )
+    return graph

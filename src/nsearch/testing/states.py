@@ -27,13 +27,19 @@ class Coverage:
 
 
 def check_state(
-    start: Any,
+    start: object,
     *,
     successors: Successors | None = None,
     predecessors: Successors | None = None,
     max_states: int = 2_000,
 ) -> Coverage:
     """Raise `AssertionError` for the first state, breadth first, that would mislead a search.
+
+    Args:
+        start: The state to set out from.
+        successors: The moves, if the states have no `successors` method.
+        predecessors: The moves backward, which must mirror the successors.
+        max_states: How many states to check.
 
     >>> check_state(0, successors=lambda n: [("next", (n + 1) % 5, 1)])
     Coverage(states=5, exhaustive=True)
@@ -43,18 +49,18 @@ def check_state(
     moves = checked({"successors": successors, "predecessors": predecessors})
     if successors is not None or hasattr(start, "successors"):
         _as_assertion(require_hashable, start)
-    inspector = Inspector(define_problem(start, never, moves))
-    for root in inspector.problem.starts:
-        inspector.meet(root)
+    checker = StateChecker(define_problem(start, never, moves))
+    for root in checker.problem.starts:
+        checker.meet(root)
     passed = 0
-    while inspector.waiting and passed < max_states:
-        inspector.inspect(inspector.waiting.popleft())
+    while checker.waiting and passed < max_states:
+        checker.inspect(checker.waiting.popleft())
         passed += 1
-    return Coverage(passed, exhaustive=not inspector.waiting)
+    return Coverage(passed, exhaustive=not checker.waiting)
 
 
 @define
-class Inspector:
+class StateChecker:
     problem: Problem
     waiting: deque[Any] = Factory(deque)
     met: dict[Any, Any] = Factory(dict)  # Each state, to the first of its equals.
@@ -72,9 +78,9 @@ class Inspector:
         for _, child, _ in onward:
             self.meet(child)
 
-    def meet(self, state: Any) -> None:
+    def meet(self, state: object) -> None:
         if state in self.met:
-            self._check_twins(self.met[state], state)
+            self._check_equals(self.met[state], state)
             return
         if len(self.met) < COMPARED_IN_PAIRS:
             for other in self.met:
@@ -83,7 +89,7 @@ class Inspector:
         self.met[state] = state
         self.waiting.append(state)
 
-    def _check_twins(self, first: Any, second: Any) -> None:
+    def _check_equals(self, first: Any, second: Any) -> None:
         """A search keeps one of two equal states, so they must be interchangeable."""
         successors = self.problem.successors
         if _outcomes(successors(first)) != _outcomes(successors(second)):
@@ -99,7 +105,7 @@ class Inspector:
             _fail(f"{other!r} and {state!r} both have rank {rank}")
 
 
-def _listed(state: Any, moves: Successors, name: str) -> list[Any]:
+def _listed(state: object, moves: Successors, name: str) -> list[Any]:
     """Return a state's moves, having checked that they are well formed, harmless and repeatable."""
     before = _fingerprint(state)
     _as_assertion(diagnose, state, moves, None)
@@ -115,14 +121,14 @@ def _listed(state: Any, moves: Successors, name: str) -> list[Any]:
             f"the {name} of {state!r} are not repeatable, or states lack `__eq__`: "
             f"first {listed!r}, then {again!r}"
         )
-    for (_, child, _), (_, twin, _) in zip(listed, again, strict=True):
-        if hash(child) != hash(twin):
-            _fail_on_hashes(child, twin)
+    for (_, child, _), (_, equal, _) in zip(listed, again, strict=True):
+        if hash(child) != hash(equal):
+            _fail_on_hashes(child, equal)
     return listed
 
 
 def _check_mirrored(
-    state: Any, listed: list[Any], opposite: Successors, name: str, opposite_name: str
+    state: object, listed: list[Any], opposite: Successors, name: str, opposite_name: str
 ) -> None:
     for move, neighbour, cost in listed:
         if (move, state, cost) not in map(tuple, opposite(neighbour)):
@@ -136,11 +142,11 @@ def _outcomes(triples: Iterable[Any]) -> set[tuple[Any, float]]:
     return {(child, cost) for _, child, cost in triples}
 
 
-def _fingerprint(state: Any) -> tuple[str, int]:
+def _fingerprint(state: object) -> tuple[str, int]:
     return repr(state), hash(state)
 
 
-def _as_assertion(check: Callable[..., None], *arguments: Any) -> None:
+def _as_assertion(check: Callable[..., None], *arguments: object) -> None:
     """Run one of the engine's own checks. An error in the user's code passes through."""
     try:
         check(*arguments)
@@ -150,7 +156,7 @@ def _as_assertion(check: Callable[..., None], *arguments: Any) -> None:
         raise
 
 
-def _fail_on_hashes(one: Any, other: Any) -> NoReturn:
+def _fail_on_hashes(one: object, other: object) -> NoReturn:
     _fail(f"{one!r} and {other!r} are equal but have different hashes")
 
 

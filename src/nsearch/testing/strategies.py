@@ -33,11 +33,20 @@ def boards(
     solvable: bool | None = True,
     max_distance: int | None = None,
 ) -> st.SearchStrategy[Board]:
-    """Draw boards that can reach the goal; with `solvable=False` those that cannot; with None, any.
+    """Draw boards of a shape.
 
-    `max_distance` keeps to boards within that many moves of the goal.
+    Args:
+        rows: The number of rows.
+        columns: The number of columns.
+        goal: A board or the name of one. The default is "blank-last".
+        solvable: True for boards that can reach the goal, False for the others, None for any.
+        max_distance: Keep to boards within this many moves of the goal.
+
+    >>> from hypothesis import find
+    >>> find(boards(2, 2), lambda board: board.blank == 1)
+    Board('1 0/3 2')
     """
-    target = read_goal(goal, (rows, columns))
+    target = _goal_board(goal, rows, columns)
     if solvable not in (True, False, None):
         raise TypeError(f"solvable must be True, False or None, not {solvable!r}")
     if max_distance is not None:
@@ -55,14 +64,25 @@ def boards(
 def boards_with_distance(
     rows: int, columns: int, *, goal: object = None, max_distance: int | None = None
 ) -> st.SearchStrategy[tuple[Board, float]]:
-    """Draw `(board, exact distance)`. Shapes that are slow to solve stay near the goal."""
-    target = read_goal(goal, (rows, columns))
+    """Draw `(board, exact distance)`. Shapes that are slow to solve stay near the goal.
+
+    Args:
+        rows: The number of rows.
+        columns: The number of columns.
+        goal: A board or the name of one. The default is "blank-last".
+        max_distance: Keep to boards within this many moves of the goal.
+
+    >>> from hypothesis import find
+    >>> find(boards_with_distance(2, 2), lambda drawn: drawn[1] == 6)
+    (Board('0 3/2 1'), 6)
+    """
+    target = _goal_board(goal, rows, columns)
     drawn = quickly_solved(target)
     if max_distance is not None:
         drawn = boards(rows, columns, goal=target, max_distance=max_distance)
 
     def measured() -> st.SearchStrategy[tuple[Board, float]]:
-        distance = _ready_oracle(target, far=max_distance is None)
+        distance = _distance_function(target, far=max_distance is None)
         return drawn.map(lambda board: (board, distance(board)))
 
     # Deferred, so that loading happens neither on import nor while Hypothesis times a draw.
@@ -70,9 +90,20 @@ def boards_with_distance(
 
 
 def reachable_states(
-    start: Any, *, successors: Successors | None = None, max_moves: int = LONGEST_WALK
+    start: object, *, successors: Successors | None = None, max_moves: int = LONGEST_WALK
 ) -> st.SearchStrategy[Any]:
-    """Draw states of any puzzle that lie within `max_moves` of `start`."""
+    """Draw states of any puzzle that lie within `max_moves` of `start`.
+
+    Args:
+        start: The state that each walk sets out from.
+        successors: The moves, if the states have no `successors` method.
+        max_moves: The length of the longest walk.
+
+    >>> from hypothesis import find
+    >>> doubles = reachable_states(1, successors=lambda n: [("double", 2 * n, 1)])
+    >>> find(doubles, lambda n: n > 20)
+    32
+    """
     require_count("max_moves", max_moves, 0)
     problem = define_problem(start, never, checked({"successors": successors}))
     routes = walks(st.sampled_from(problem.starts), problem.successors, max_moves)
@@ -83,7 +114,16 @@ def reachable_states(
 def transitions(
     draw: st.DrawFn, states: st.SearchStrategy[Any], *, successors: Successors | None = None
 ) -> tuple[Any, Any, Any, float]:
-    """Draw `(state, move, next_state, cost)`, for a state from another strategy."""
+    """Draw `(state, move, next_state, cost)`, for a state from another strategy.
+
+    Args:
+        states: A strategy that draws the first state.
+        successors: The moves, if the states have no `successors` method.
+
+    >>> from hypothesis import find
+    >>> find(transitions(boards(2, 2)), lambda step: step[1] == "U")
+    (Board('1 2/3 0'), 'U', Board('1 0/3 2'), 1)
+    """
     state = draw(states)
     moves = list(state.successors() if successors is None else successors(state))
     assume(moves)
@@ -94,7 +134,16 @@ def transitions(
 def neighbouring_pairs(
     states: st.SearchStrategy[Any], *, successors: Successors | None = None
 ) -> st.SearchStrategy[tuple[Any, Any]]:
-    """Draw `(state, next_state)`, one move apart."""
+    """Draw `(state, next_state)`, one move apart.
+
+    Args:
+        states: A strategy that draws the first state.
+        successors: The moves, if the states have no `successors` method.
+
+    >>> from hypothesis import find
+    >>> find(neighbouring_pairs(boards(2, 2)), lambda pair: pair[1].blank == 1)
+    (Board('1 2/3 0'), Board('1 0/3 2'))
+    """
     return transitions(states, successors=successors).map(lambda step: (step[0], step[2]))
 
 
@@ -118,6 +167,12 @@ def walks(
 
 def quickly_solved(goal: Board) -> st.SearchStrategy[Board]:
     return _solvable(goal) if _solves_any(goal) else reachable_states(goal)
+
+
+def _goal_board(goal: object, rows: int, columns: int) -> Board:
+    if isinstance(goal, Board) and type(goal).successors is not Board.successors:
+        raise TypeError(f"a {type(goal).__name__} has its own moves; use reachable_states(goal)")
+    return read_goal(goal, (rows, columns))
 
 
 def _solves_any(goal: Board) -> bool:
@@ -149,7 +204,7 @@ def _shuffles(goal: Board, *, solvable: bool) -> st.SearchStrategy[Board]:
 
 
 @lru_cache(maxsize=4)
-def _ready_oracle(goal: Board, *, far: bool) -> Callable[[Board], float]:
+def _distance_function(goal: Board, *, far: bool) -> Callable[[Board], float]:
     if len(goal.tiles) <= MOST_CELLS_LISTED:
         return exact_distances(goal).__getitem__
     if far and _solves_any(goal):

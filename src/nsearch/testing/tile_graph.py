@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from nsearch.puzzles.tiles.board import Board
 from nsearch.puzzles.tiles.geometry import MOVES, Shape, neighbours
-from nsearch.testing.graph import Edges, Graph, Numbers
+from nsearch.testing.graph import Edges, Graph, Indices
 
 MOST_CELLS = 15  # A board is a signed word, with four bits for each cell.
 
@@ -39,7 +39,7 @@ def tile_graph(goal: Board) -> Graph:
     """Number the boards that can reach the goal, the nearest first."""
     shifts = 4 * np.arange(len(goal.tiles))
     layers = [np.array([np.sum(np.array(goal.tiles) << shifts)])]
-    blanks: Numbers = np.array([goal.blank])
+    blanks: Indices = np.array([goal.blank])
     inner, outer, numbered = [], [], 0
     while len(layer := layers[-1]):
         parents, children, cells = _children(layer, blanks, goal.shape)
@@ -55,12 +55,12 @@ def tile_graph(goal: Board) -> Graph:
     words = np.concatenate(layers)
     tiles = np.stack([(words >> shift & 15).astype(np.uint8) for shift in shifts], axis=1)
     sources, targets = np.concatenate(inner + outer), np.concatenate(outer + inner)
-    edges = Edges(sources, targets, np.broadcast_to(1.0, len(sources)))
-    distances = np.repeat(np.arange(len(layers), dtype=np.float64), list(map(len, layers)))
+    edges = Edges(sources, targets, np.broadcast_to(1, len(sources)))
+    distances = np.repeat(np.arange(len(layers)), list(map(len, layers)))
     return Graph(BoardRows(goal, tiles), edges, np.array([0]), distances, complete=True)
 
 
-def _children(words: Numbers, blanks: Numbers, shape: Shape) -> tuple[Numbers, Numbers, Numbers]:
+def _children(words: Indices, blanks: Indices, shape: Shape) -> tuple[Indices, Indices, Indices]:
     """For every legal move, return its parent's place, the child and the child's blank."""
     exits = np.array([[cells.get(move, -1) for move in MOVES] for cells in neighbours(shape)])
     parents, moves = np.nonzero(exits[blanks] >= 0)
