@@ -304,7 +304,7 @@ def test_a_layout_restores_a_state_or_refuses_it(states):
 
 
 def test_compiled_packing_agrees_at_the_edges_of_a_field():
-    layout = Layout(types.UniTuple(types.int64, 3), 32, signed=True)
+    layout = Layout(types.UniTuple(types.int64, 3), (32,) * 3, (True,) * 3)
     pack = layout.packer()
     compiled = njit(lambda state: pack(state))
     for item in 0, -1, 2**31 - 1, 2**31, -(2**31), -(2**31) - 1, 2**63 - 1:

@@ -20,7 +20,7 @@ _INLINED = {"strict": False, "jit_options": {"forceinline": True, "no_cfunc_wrap
 @overload(replaced, **_INLINED)
 def _replaced(items: Any, index: Any, item: Any) -> Any:
     def compiled(items: Any, index: int, item: Any) -> Any:
-        copy = _on_stack(items)
+        copy = on_stack(items)
         copy[_checked(index, len(items))] = item
         return _as_tuple(copy, items)
 
@@ -32,7 +32,7 @@ def _replaced(items: Any, index: Any, item: Any) -> Any:
 @overload(swapped, **_INLINED)
 def _swapped(items: Any, first: Any, second: Any) -> Any:
     def compiled(items: Any, first: int, second: int) -> Any:
-        copy = _on_stack(items)
+        copy = on_stack(items)
         one, other = _checked(first, len(items)), _checked(second, len(items))
         copy[one], copy[other] = copy[other], copy[one]
         return _as_tuple(copy, items)
@@ -43,7 +43,7 @@ def _swapped(items: Any, first: Any, second: Any) -> Any:
 @overload(flipped, **_INLINED)
 def _flipped(items: Any, count: Any) -> Any:
     def compiled(items: Any, count: int) -> Any:
-        original, copy = _on_stack(items), _on_stack(items)
+        original, copy = on_stack(items), on_stack(items)
         end = count + len(items) if count < 0 else min(count, len(items))
         for place in range(end):
             copy[place] = original[end - 1 - place]
@@ -66,7 +66,7 @@ def _checked(index: int, length: int) -> int:
 
 
 @intrinsic
-def _on_stack(typing: Any, items: Any) -> Any:
+def on_stack(typing: Any, items: Any) -> Any:
     """Return a pointer to a copy, which lasts until the calling function returns."""
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:

@@ -2,31 +2,46 @@
 
 The loop then does not depend on them. It is compiled once and kept on disk, and a new puzzle
 costs only its own functions and these small wrappers, which unpack and pack its states.
+
+- A function here is an `njit` function of a state, or `WithArgs(function, args)`, which is called
+  as `function(state, *args)`. `layouts` says what a state may be, and `shared_data` what `args`
+  may hold. Code is compiled for the types of the args, so new values cost microseconds.
+- What is compiled is a copy of the function and of the `njit` functions that it calls; see
+  `copies`. In those, an `int64` that would wrap round raises `Overflow`, and a bad index raises
+  `IndexError`. Overloads, intrinsics and `uint64` arithmetic are left as they are.
+- Successors are yielded, or returned as any iterable. Moves are dropped, and may be of any types.
 """
 
-from collections.abc import Callable
-from functools import cache, lru_cache
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import cache
 from math import inf
 from typing import Any
 
 import numba
+import numpy as np
 from attrs import frozen
 from numba import types
 from numba.core.compiler_lock import global_compiler_lock
 from numba.core.errors import NumbaError, UnsupportedBytecodeError
 from numba.extending import intrinsic
 
-import nsearch.compiled.extensions.tuples  # noqa: F401
 from nsearch.compiled.containers.columns import tuple_of
-from nsearch.compiled.extensions.spans import SpanType
-from nsearch.compiled.user_code.functions import name_of
+from nsearch.compiled.extensions.sinks import SinkCompiler
+from nsearch.compiled.extensions.spans import WORD, SpanType
+from nsearch.compiled.extensions.tuples import on_stack
+from nsearch.compiled.user_code.copies import Copies, copies_of
+from nsearch.compiled.user_code.functions import name_of, split
 from nsearch.compiled.user_code.layouts import Layout, is_same_kind
+from nsearch.compiled.user_code.shared_data import kind_of_data, reader, words_of
 from nsearch.primitives.markers import CannotCompile
-from nsearch.runtime.interrupts import uninterrupted
 
 # The loop adds costs as floats. A route from both ends is three terms, which must stay exact.
 LARGEST_WHOLE_COST = 1 << 51
 NUMBERS = types.Integer, types.Float, types.Boolean
+WORD_BYTES = 8
+MOST_ADAPTERS = 16  # For one function. Each has another layout, or other types of args.
+NO_WRAPPERS = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
 
 jit = cache(numba.njit)
 
@@ -43,22 +58,41 @@ class TooCostly(Exception):
     """A whole cost is too large for a float to hold exactly."""
 
 
+class Closure(int):
+    """The address of a row of words: that of an adapter's code, and then its args.
+
+    The loop sees a plain integer. The code and the args stay alive for as long as this does.
+    """
+
+    owned: tuple[Any, ...]
+
+    @classmethod
+    def of(cls, adapter: Any, args: tuple[Any, ...]) -> "Closure":
+        [compiled] = adapter.overloads.values()
+        code = compiled.library.get_pointer_to_function(compiled.fndesc.llvm_func_name)
+        words = np.array([code, *words_of(args)], np.int64)
+        closure = cls(words.ctypes.data)
+        closure.owned = adapter, args, words
+        return closure
+
+
 @intrinsic
-def call(typing: Any, address: Any, like: Any, arguments: Any) -> Any:
-    """Call an adapter, whose result has the type of `like`, and pass on what it raises."""
-    result = types.unliteral(like)
+def call(typing: Any, closure: Any, like: Any, arguments: Any) -> Any:
+    """Call a `Closure`, whose result has the type of `like`, and pass on what it raises."""
+    result, kinds = types.unliteral(like), [types.int64, *arguments]
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         convention = context.call_conv
-        shape = convention.get_function_type(result, arguments.types)
+        shape = convention.get_function_type(result, kinds)
+        function = builder.load(builder.inttoptr(args[0], shape.as_pointer().as_pointer()))
         values = [builder.extract_value(args[2], place) for place in range(len(arguments))]
-        function = builder.inttoptr(args[0], shape.as_pointer())
-        status, value = convention.call_function(builder, function, result, arguments.types, values)
+        values.insert(0, builder.add(args[0], WORD(WORD_BYTES)))
+        status, value = convention.call_function(builder, function, result, kinds, values)
         with builder.if_then(status.is_error, likely=False):
             convention.return_status_propagate(builder, status)
         return value
 
-    return result(address, like, arguments), emit
+    return result(closure, like, arguments), emit
 
 
 @frozen
@@ -92,115 +126,153 @@ def child_type(layout: Layout) -> Any:
     return tuple_of("u1", layout.state_type, "f8")  # Moves are named later, on the route alone.
 
 
-@lru_cache(maxsize=256)
-def expander(successors: Any, layout: Layout) -> int:
-    """Return the address of `expand(packed, children) -> count`."""
-    is_whole = has_whole_costs(successors, layout.kind)
-    pack, unpack = layout.packer(), layout.unpacker()
-
-    def expand(packed: Any, children: Any) -> int:
-        count = 0
-        for _, child, cost in successors(unpack(packed)):
-            fits, packed_child = pack(child)
-            if not fits:
-                raise TooNarrow
-            if count == len(children):
-                raise TooManyChildren
-            if is_whole and cost >= LARGEST_WHOLE_COST:
-                raise TooCostly
-            children[count] = (0, packed_child, cost)
-            count += 1
-        return count
-
-    children = SpanType(child_type(layout), False)
-    return _address(expand, types.int64(layout.packed_kind, children), successors)
+def expander(successors: Any, layout: Layout) -> Closure:
+    """Return `expand(packed, children) -> count`."""
+    return _closure(successors, _expander, layout)
 
 
-@lru_cache(maxsize=256)
 def estimator(heuristic: Any, layout: Any) -> Called:
     """`layout` may be anything with a `kind`, a `packed_kind` and an `unpacker`."""
-    if not isinstance(result := result_kind(heuristic, layout.kind), NUMBERS):
+    return Called(_closure(heuristic, _estimator, layout))
+
+
+def tester(accepts: Any, layout: Layout) -> Closure:
+    """Return `is_goal(packed)`."""
+    return _closure(accepts, _tester, layout)
+
+
+def abstracter(abstraction: Any, layout: Layout, abstract: Layout) -> Closure:
+    """Return `abstract(packed) -> (fits, packed abstract state)`."""
+    return _closure(abstraction, _abstracter, layout, abstract)
+
+
+def _closure(bound: Any, compile_adapter: Callable[..., Any], *layouts: Any) -> Closure:
+    function, args = split(bound)
+    copies, data = copies_of(function), kind_of_data(args)
+    key = compile_adapter, data, layouts
+    if (adapter := copies.adapters.get(key)) is None:
+        with refusing(function), global_compiler_lock:
+            if len(copies.adapters) == MOST_ADAPTERS:
+                del copies.adapters[next(iter(copies.adapters))]
+            adapter = copies.adapters[key] = compile_adapter(copies, data, *layouts)
+    return Closure.of(adapter, args)
+
+
+@contextmanager
+def refusing(function: Any) -> Iterator[None]:
+    try:
+        yield
+    except (NumbaError, UnsupportedBytecodeError, TypeError) as error:
+        reason = f"numba cannot compile {name_of(function)}:\n{error}"
+        raise CannotCompile(reason, in_python=True) from None
+
+
+def _expander(copies: Copies, data: Any, layout: Layout) -> Any:
+    successors = copies.compiled_by(SinkCompiler)
+    read, pack, unpack = reader(data), layout.packer(), layout.unpacker()
+    is_whole = _whole_cost_test(copies, layout.kind)
+
+    @numba.njit(forceinline=True, **NO_WRAPPERS)
+    def emit(sink: Any, successor: Any) -> None:
+        count, children = sink
+        has_whole_cost = is_whole(successor)
+        _, child, cost = successor
+        fits, packed = pack(child)
+        if not fits:
+            raise TooNarrow
+        if count[0] == len(children):
+            raise TooManyChildren
+        if has_whole_cost and cost >= LARGEST_WHOLE_COST:
+            raise TooCostly
+        children[count[0]] = (0, packed, cost)
+        count[0] += 1
+
+    def expand(args: int, packed: Any, children: Any) -> Any:
+        count = on_stack((0,))
+        successors((unpack(packed), (count, children), emit), *read(args))
+        return count[0]
+
+    return _compiled(expand, types.int64, layout.packed_kind, SpanType(child_type(layout), False))
+
+
+def _whole_cost_test(copies: Copies, kind: Any) -> Any:
+    """Return `is_whole(successor)`, which will not compile for what is no proper successor."""
+    name = name_of(copies.checked)
+
+    def is_whole(typing: Any, triple: Any) -> Any:
+        if not (isinstance(triple, types.BaseTuple) and len(triple) == 3):
+            raise CannotCompile(f"{name} must yield (move, next_state, cost), or return a list")
+        _, child, cost = triple
+        _require_state(copies.checked, child, kind)
+        if not isinstance(cost, NUMBERS):
+            raise CannotCompile(f"{name} gives costs of type {cost}")
+        answer = not isinstance(cost, types.Float)
+        copies.gives_whole_costs |= answer
+        return types.boolean(triple), lambda context, *_: context.get_constant(
+            types.boolean, answer
+        )
+
+    return intrinsic(is_whole)
+
+
+def _estimator(copies: Copies, data: Any, layout: Any) -> Any:
+    heuristic, read, unpack = copies.checked, reader(data), layout.unpacker()
+    if not isinstance(result := _result_kind(heuristic, layout.kind, data), NUMBERS):
         raise CannotCompile(f"{name_of(heuristic)} returns {result}, not a number")
-    unpack = layout.unpacker()
-    signature = types.float64(layout.packed_kind)
-    return Called(_address(lambda packed: heuristic(unpack(packed)), signature, heuristic))
+    is_whole = not isinstance(result, types.Float)
+
+    def estimate(args: int, packed: Any) -> Any:
+        h = heuristic(unpack(packed), *read(args))
+        if is_whole and h >= LARGEST_WHOLE_COST:
+            raise TooCostly
+        return h
+
+    return _compiled(estimate, types.float64, layout.packed_kind)
 
 
-@lru_cache(maxsize=256)
-def tester(accepts: Any, layout: Layout) -> int:
-    """Return the address of `is_goal(packed)`."""
-    result_kind(accepts, layout.kind)
-    unpack = layout.unpacker()
+def _tester(copies: Copies, data: Any, layout: Layout) -> Any:
+    accepts, read, unpack = copies.checked, reader(data), layout.unpacker()
 
-    def is_goal(packed: Any) -> bool:
-        verdict = accepts(unpack(packed))
+    def is_goal(args: int, packed: Any) -> bool:
+        verdict = accepts(unpack(packed), *read(args))
         return verdict is not None and bool(verdict)  # Numba's `bool` raises for None.
 
-    return _address(is_goal, types.boolean(layout.packed_kind), accepts)
+    return _compiled(is_goal, types.boolean, layout.packed_kind)
 
 
-@lru_cache(maxsize=256)
-def abstracter(abstraction: Any, layout: Layout, abstract: Layout) -> int:
-    """Return the address of `abstract(packed) -> (fits, packed abstract state)`."""
-    _require_state(abstraction, result_kind(abstraction, layout.kind), abstract.kind)
+def _abstracter(copies: Copies, data: Any, layout: Layout, abstract: Layout) -> Any:
+    simplify, read = copies.checked, reader(data)
     pack, unpack = abstract.packer(), layout.unpacker()
-    signature = types.Tuple([types.boolean, abstract.packed_kind])(layout.packed_kind)
-    return _address(lambda packed: pack(abstraction(unpack(packed))), signature, abstraction)
+    _require_state(simplify, _result_kind(simplify, layout.kind, data), abstract.kind)
+    return _compiled(
+        lambda args, packed: pack(simplify(unpack(packed), *read(args))),
+        types.Tuple([types.boolean, abstract.packed_kind]),
+        layout.packed_kind,
+    )
 
 
-@lru_cache(maxsize=256)
-def result_kind(function: Any, kind: Any) -> Any:
+def _compiled(adapter: Callable[..., Any], result: Any, *arguments: Any) -> Any:
+    return numba.njit(result(types.int64, *arguments), **NO_WRAPPERS)(adapter)
+
+
+def _result_kind(function: Any, kind: Any, data: Any) -> Any:
+    context = function.typingctx
+    context.refresh()
+    return context.resolve_function_type(numba.typeof(function), (kind, *data), {}).return_type
+
+
+def result_kind(bound: Any, kind: Any) -> Any:
     """Compile a user's function for states of this kind, and return the type of its result."""
-    try:
-        with uninterrupted(), global_compiler_lock:
-            function.typingctx.refresh()
-            found = function.typingctx.resolve_function_type(numba.typeof(function), (kind,), {})
-    except (NumbaError, UnsupportedBytecodeError, TypeError) as error:
-        raise CannotCompile(_complaint(function, error), in_python=True) from None
-    if found is None:
-        raise CannotCompile(f"{name_of(function)} has no signature for {kind}", in_python=True)
-    return found.return_type
+    function, args = split(bound)
+    with refusing(function), global_compiler_lock:
+        return _result_kind(copies_of(function).callable, kind, kind_of_data(args))
 
 
 def has_whole_costs(successors: Any, kind: Any) -> bool:
-    return not isinstance(_cost_kind(successors, kind), types.Float)
-
-
-@lru_cache(maxsize=256)
-def _cost_kind(successors: Any, kind: Any) -> Any:
-    result = result_kind(successors, kind)
-    triple = result.iterator_type.yield_type if isinstance(result, types.IterableType) else None
-    if not (isinstance(triple, types.BaseTuple) and len(triple) == 3):
-        raise CannotCompile(
-            f"{name_of(successors)} must yield (move, next_state, cost), or return a list of those"
-        )
-    _, child, cost = triple
-    _require_state(successors, child, kind)
-    if not isinstance(cost, NUMBERS):
-        raise CannotCompile(f"{name_of(successors)} gives costs of type {cost}")
-    return cost
+    """This is known once the expander has been compiled."""
+    return copies_of(split(successors)[0]).gives_whole_costs
 
 
 def _require_state(function: Any, found: Any, kind: Any) -> None:
     if not is_same_kind(found, kind):
         raise CannotCompile(f"{name_of(function)} turns states of type {kind} into {found}")
-
-
-def _address(adapter: Callable[..., Any], signature: Any, wrapped: Any) -> int:
-    try:
-        with uninterrupted():
-            dispatcher = numba.njit(signature, no_cpython_wrapper=True, no_cfunc_wrapper=True)(
-                adapter
-            )
-    except NumbaError as error:
-        raise CannotCompile(_complaint(wrapped, error)) from None
-    _kept.append(dispatcher)
-    [compiled] = dispatcher.overloads.values()
-    return int(compiled.library.get_pointer_to_function(compiled.fndesc.llvm_func_name))
-
-
-_kept: list[Any] = []  # A search may hold an address for longer than the caches above do.
-
-
-def _complaint(function: Any, error: Exception) -> str:
-    return f"numba cannot compile {name_of(function)}:\n{error}"

@@ -1,11 +1,13 @@
 """The functions that a puzzle is compiled from, and what can be told of them without numba."""
 
+import sys
 from collections.abc import Callable
 from typing import Any, TypeAlias
 
 from attrs import frozen
 
 from nsearch.primitives.markers import CannotCompile
+from nsearch.primitives.with_args import WithArgs
 
 Refuse: TypeAlias = Callable[[CannotCompile], None]
 
@@ -30,13 +32,26 @@ class Source:
         return [*(each for each in given if each is not None), *functions_in(self.heuristic)]
 
 
+def split(function: Any) -> tuple[Any, tuple[Any, ...]]:
+    """Return a function, and the args that it is given after the state."""
+    return (function.function, function.args) if isinstance(function, WithArgs) else (function, ())
+
+
 def is_jitted(function: object) -> bool:
-    return hasattr(function, "py_func")
+    """Go by the type, since `functools.wraps` copies an `njit` function's attributes."""
+    dispatchers = getattr(sys.modules.get("numba.core.dispatcher"), "Dispatcher", ())
+    return isinstance(split(function)[0], dispatchers)
 
 
 def unjitted(function: Any) -> Any:
     """Return the Python behind an `njit` function, or behind a heuristic made from such."""
-    return function.py_func if is_jitted(function) else getattr(function, "in_python", function)
+    if not is_jitted(function):
+        return getattr(function, "in_python", function)
+    from nsearch.compiled.user_code.copies import copies_of, with_exact_arrays
+
+    function, args = split(function)
+    python = copies_of(function).python
+    return WithArgs(python, with_exact_arrays(args)) if args else python
 
 
 def functions_in(heuristic: Any) -> tuple[Any, ...]:
@@ -45,4 +60,5 @@ def functions_in(heuristic: Any) -> tuple[Any, ...]:
 
 
 def name_of(function: Any) -> str:
+    function, _ = split(function)
     return f"`{getattr(function, '__name__', type(function).__name__)}`"

@@ -1,13 +1,15 @@
-"""Packs a user's integers, or tuples of them, into as few words as they seem to need.
+"""Packs a user's states into as few words as they seem to need.
 
-Every item gets a field of the same width, the first in the lowest bits. The width is a guess
-from a sample of states, so packing always tells whether the state fits.
+A state is an integer, a boolean, or a tuple or named tuple of states, nested to any depth; its
+form is its "kind", a numba type. Each integer or boolean gets a field of bits with a width of its
+own, the first in the lowest bits, and no field spans two words. The widths are a guess from a
+sample of states, so packing always tells whether the state fits.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from numbers import Integral
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from attrs import frozen
@@ -22,89 +24,89 @@ from nsearch.primitives.markers import CannotCompile
 
 WORD_BITS = 64
 SALT = 0x5D1B_3C97_A6E2_48F1  # Mixed into a lone word, since tables take 0 for a vacant slot.
+LONGEST_RECORD = 4  # The items of a longer plain tuple usually trade values, as tiles do.
+SPARE_FOR_A_SIGN = 3  # A field with so many bits to spare allows for negative numbers.
 
 
-def items_of(state: Any) -> tuple[Any, ...]:
-    return state if isinstance(state, tuple) else (state,)
+def items_of(state: Any) -> list[Any]:
+    """Return what is in a state, or in a kind, with the nesting taken out."""
+    if isinstance(state, tuple | types.BaseTuple):
+        return [item for inner in state for item in items_of(inner)]
+    return [state]
 
 
 def kind_of(state: Any) -> Any:
     """Return the numba type that a state has inside the user's functions."""
     items = items_of(state)
-    if not items or not all(isinstance(item, Integral) for item in items):
-        raise CannotCompile(f"{state!r} is not an integer or a flat tuple of integers")
-    kinds = [types.boolean if isinstance(item, bool) else types.int64 for item in items]
-    return types.BaseTuple.from_types(kinds, type(state)) if items is state else kinds[0]
+    if not items or not all(isinstance(item, Integral | np.bool_) for item in items):
+        raise CannotCompile(f"{state!r} is not an integer or a tuple of integers")
+    return _kind_of(state)
 
 
-def _item_kinds(kind: Any) -> list[Any]:
-    return list(kind) if isinstance(kind, types.BaseTuple) else [kind]
+def _kind_of(state: Any) -> Any:
+    if isinstance(state, tuple):
+        return types.BaseTuple.from_types(list(map(_kind_of, state)), type(state))
+    return types.boolean if isinstance(state, bool | np.bool_) else types.int64
 
 
 def is_same_kind(found: Any, kind: Any) -> bool:
     """Tell whether values of a numba type can be stored as states of `kind`, losing nothing."""
-    wanted, given = _item_kinds(kind), _item_kinds(found)
-    return (
-        isinstance(found, types.BaseTuple) == isinstance(kind, types.BaseTuple)
-        and len(given) == len(wanted)
-        and all(
-            isinstance(one, types.Boolean)
-            or (isinstance(one, types.Integer) and other != types.boolean)
-            for one, other in zip(given, wanted, strict=False)
-        )
-    )
+    if isinstance(kind, types.BaseTuple):
+        is_as_long = isinstance(found, types.BaseTuple) and len(found) == len(kind)
+        return is_as_long and all(map(is_same_kind, found, kind))
+    is_integer = isinstance(found, types.Integer)
+    return isinstance(found, types.Boolean) or (is_integer and kind != types.boolean)
+
+
+class Field(NamedTuple):
+    word: int
+    shift: int
+    mask: int
+    lowest: int  # The value that is stored as 0.
 
 
 @frozen
 class Layout:
     kind: Any
-    width: int
-    signed: bool
+    widths: tuple[int, ...]
+    signs: tuple[bool, ...]
 
     @classmethod
     def holding(cls, kind: Any, states: Iterable[Any]) -> "Layout":
-        items = [int(item) for state in states for item in items_of(state)]
-        signed_width = 1 + max(max(items), ~min(items)).bit_length()
-        if signed_width > WORD_BITS:
+        columns = zip(*map(items_of, states), strict=True)
+        ranges = list(_shared(kind, iter([(int(min(c)), int(max(c))) for c in columns])))
+        if any(max(high, ~low).bit_length() >= WORD_BITS for low, high in ranges):
             raise CannotCompile("a state holds an integer of more than 64 bits", in_python=True)
-        layout = cls._at_least(kind, max(1, signed_width - (min(items) >= 0)))
-        can_spare_a_sign = layout.width >= min(signed_width + 2, WORD_BITS)
-        return cls(kind, layout.width, signed=min(items) < 0 or can_spare_a_sign)
-
-    @classmethod
-    def _at_least(cls, kind: Any, width: int) -> "Layout":
-        """Use the fewest words, and then share out their spare bits."""
-        count = len(_item_kinds(kind))
-        words = -(-count // (WORD_BITS // width))
-        return cls(kind, WORD_BITS // -(-count // words), signed=True)
+        needs = [max(1, max(high, ~low).bit_length() + (low < 0)) for low, high in ranges]
+        widths = _spread(kind, needs)
+        signs = [
+            low < 0 or width >= min(need + SPARE_FOR_A_SIGN, WORD_BITS)
+            for (low, _), need, width in zip(ranges, needs, widths, strict=True)
+        ]
+        return cls(kind, widths, tuple(signs))
 
     def wider(self) -> "Layout":
-        if self.width == WORD_BITS:
-            raise CannotCompile("a state holds an integer that a signed word cannot")
-        return self._at_least(self.kind, min(WORD_BITS, max(8, 2 * self.width)))
+        integers = [item != types.boolean for item in items_of(self.kind)]
+        needs = [
+            min(WORD_BITS, max(8, 2 * width)) if is_integer else 1
+            for width, is_integer in zip(self.widths, integers, strict=True)
+        ]
+        if (widths := _spread(self.kind, needs)) == self.widths:
+            raise CannotCompile("a state holds an integer of more than 64 bits", in_python=True)
+        return Layout(self.kind, widths, tuple(integers))
 
     @cached_property
-    def fields(self) -> list[tuple[int, int]]:
-        """The word and the shift of each item."""
-        places = range(len(_item_kinds(self.kind)))
-        per_word = WORD_BITS // self.width
-        return [(place // per_word, place % per_word * self.width) for place in places]
-
-    @cached_property
-    def booleans(self) -> list[int]:
-        return [place for place, kind in enumerate(_item_kinds(self.kind)) if kind is types.boolean]
+    def fields(self) -> list[Field]:
+        return [
+            Field(word, shift, (1 << width) - 1, -signed << width - 1)
+            for (word, shift), width, signed in zip(
+                _places(self.widths), self.widths, self.signs, strict=True
+            )
+        ]
 
     @property
     def words(self) -> int:
-        return self.fields[-1][0] + 1
-
-    @property
-    def lowest(self) -> int:
-        return -(1 << self.width - 1) if self.signed else 0
-
-    @property
-    def mask(self) -> int:
-        return (1 << self.width) - 1
+        return self.fields[-1].word + 1
 
     @property
     def salt(self) -> int:
@@ -120,26 +122,21 @@ class Layout:
 
     def pack(self, state: Any) -> Any:
         """Return None if the state does not fit."""
-        items, lowest, mask = items_of(state), self.lowest, self.mask
+        items = items_of(state)
         if len(items) != len(self.fields):
             return None
         words = [self.salt] * self.words
-        for item, (word, shift) in zip(items, self.fields, strict=True):
-            if not 0 <= (field := int(item) - lowest) <= mask:
+        for item, (word, shift, mask, lowest) in zip(items, self.fields, strict=True):
+            if not 0 <= (stored := int(item) - lowest) <= mask:
                 return None
-            words[word] ^= field << shift
+            words[word] ^= stored << shift
         signed = [word - (word >> WORD_BITS - 1 << WORD_BITS) for word in words]
         return tuple(signed) if len(words) > 1 else signed[0] or None
 
     def unpack(self, packed: Any) -> Any:
-        words = [(word ^ self.salt) & WORD_MASK for word in items_of(packed)]
-        lowest, mask = self.lowest, self.mask
-        items = [(words[word] >> shift & mask) + lowest for word, shift in self.fields]
-        for place in self.booleans:
-            items[place] = bool(items[place])
-        if isinstance(self.kind, types.BaseNamedTuple):
-            return self.kind.instance_class(*items)
-        return tuple(items) if isinstance(self.kind, types.BaseTuple) else items[0]
+        words = packed if self.words > 1 else [packed ^ SALT]
+        items = [(words[word] >> shift & mask) + low for word, shift, mask, low in self.fields]
+        return _nested(self.kind, iter(items))
 
     def packer(self) -> Any:
         """Return the compiled `pack`, which gives `(fits, packed)`."""
@@ -152,35 +149,84 @@ class Layout:
     def _emit_pack(self, context: Any, builder: Any, signature: Any, args: Any) -> Any:
         given = signature.args[0]
         words, excess = [WORD(self.salt)] * self.words, WORD(0)
-        items = zip(_values(builder, given, args[0]), _item_kinds(given), self.fields, strict=True)
-        for item, kind, (word, shift) in items:
+        items = zip(_values(builder, given, args[0]), items_of(given), self.fields, strict=True)
+        for item, kind, (word, shift, mask, lowest) in items:
             value = context.cast(builder, item, kind, types.int64)
-            field = builder.sub(value, WORD(self.lowest))
-            excess = builder.or_(excess, builder.and_(field, WORD(~self.mask & WORD_MASK)))
+            stored = builder.sub(value, WORD(lowest))
+            excess = builder.or_(excess, builder.and_(stored, WORD(~mask & WORD_MASK)))
             if kind == types.uint64:
                 excess = builder.or_(excess, builder.lshr(value, WORD(WORD_BITS - 1)))
-            words[word] = builder.xor(words[word], builder.shl(field, WORD(shift)))
+            words[word] = builder.xor(words[word], builder.shl(stored, WORD(shift)))
         fits = cgutils.is_null(builder, excess)
         if self.words == 1:
             fits = builder.and_(fits, cgutils.is_not_null(builder, words[0]))
-        packed = _joined(context, builder, self.packed_kind, words)
+        packed = _joined(context, builder, self.packed_kind, iter(words))
         return context.make_tuple(builder, signature.return_type, [fits, packed])
 
     def _emit_unpack(self, context: Any, builder: Any, signature: Any, args: Any) -> Any:
         words = _values(builder, self.packed_kind, args[0])
         items = []
-        for kind, (word, shift) in zip(_item_kinds(self.kind), self.fields, strict=True):
+        for word, shift, mask, lowest in self.fields:
             shifted = builder.lshr(builder.xor(words[word], WORD(self.salt)), WORD(shift))
-            value = builder.add(builder.and_(shifted, WORD(self.mask)), WORD(self.lowest))
-            items.append(context.cast(builder, value, types.int64, kind))
-        return _joined(context, builder, self.kind, items)
+            items.append(builder.add(builder.and_(shifted, WORD(mask)), WORD(lowest)))
+        return _joined(context, builder, self.kind, iter(items))
 
 
-def _values(builder: Any, kind: Any, value: Any) -> Any:
-    is_tuple = isinstance(kind, types.BaseTuple)
-    return cgutils.unpack_tuple(builder, value, len(kind)) if is_tuple else [value]
+def _shared(kind: Any, ranges: Iterator[tuple[int, int]]) -> Iterator[tuple[int, int]]:
+    """Give one range of values to the items of a tuple that are likely to trade them."""
+    items = items_of(kind)
+    is_row = isinstance(kind, types.UniTuple) and len(set(items)) == 1
+    if is_row and len(items) > LONGEST_RECORD:
+        lows, highs = zip(*(next(ranges) for _ in items), strict=True)
+        yield from [(min(lows), max(highs))] * len(items)
+    elif isinstance(kind, types.BaseTuple):
+        for inner in kind:
+            yield from _shared(inner, ranges)
+    else:
+        yield next(ranges)
 
 
-def _joined(context: Any, builder: Any, kind: Any, values: list[Any]) -> Any:
-    is_tuple = isinstance(kind, types.BaseTuple)
-    return context.make_tuple(builder, kind, values) if is_tuple else values[0]
+def _places(widths: Sequence[int]) -> list[tuple[int, int]]:
+    """Return the word and the shift of each field."""
+    places, word, shift = [], 0, 0
+    for width in widths:
+        if shift + width > WORD_BITS:
+            word, shift = word + 1, 0
+        places.append((word, shift))
+        shift += width
+    return places
+
+
+def _spread(kind: Any, needs: list[int]) -> tuple[int, ...]:
+    """Use the fewest words, and then share out their spare bits among the integers."""
+    pairs = list(zip(needs, items_of(kind), strict=True))
+    widths, (last_word, _) = needs, _places(needs)[-1]
+    for extra in range(1, WORD_BITS):
+        wider = [
+            1 if item == types.boolean else min(need + extra, WORD_BITS) for need, item in pairs
+        ]
+        if _places(wider)[-1][0] > last_word:
+            break
+        widths = wider
+    return tuple(widths)
+
+
+def _nested(kind: Any, items: Iterator[int]) -> Any:
+    if not isinstance(kind, types.BaseTuple):
+        return next(items) if kind is types.int64 else bool(next(items))
+    inner = [_nested(each, items) for each in kind.types]
+    return kind.instance_class(*inner) if isinstance(kind, types.BaseNamedTuple) else tuple(inner)
+
+
+def _values(builder: Any, kind: Any, value: Any) -> list[Any]:
+    if not isinstance(kind, types.BaseTuple):
+        return [value]
+    pairs = zip(kind, cgutils.unpack_tuple(builder, value, len(kind)), strict=True)
+    return [item for pair in pairs for item in _values(builder, *pair)]
+
+
+def _joined(context: Any, builder: Any, kind: Any, words: Iterator[Any]) -> Any:
+    if not isinstance(kind, types.BaseTuple):
+        return context.cast(builder, next(words), types.int64, kind)
+    inner = [_joined(context, builder, each, words) for each in kind]
+    return context.make_tuple(builder, kind, inner)
