@@ -1,35 +1,62 @@
-"""The reference names everything that is public."""
+"""The reference has every public module, and each public name explains itself."""
 
 import importlib
+import inspect
+import pkgutil
 import re
 from pathlib import Path
 
 import pytest
 
-from nsearch.api.options import NAMES as OPTIONS
+import nsearch
 
 ROOT = Path(__file__).parents[1]
-REFERENCE = (ROOT / "docs" / "api.md").read_text("utf-8")
-IN_CODE_SPANS = set(re.findall(r"\w+", " ".join(re.findall(r"`([^`\n]+)`", REFERENCE))))
-PACKAGES = (
-    "",
-    ".drawing",
-    ".frontiers",
-    ".patterns",
-    ".puzzles",
-    ".puzzles.tiles",
-    ".testing",
-    ".visited",
-)
+MODULES = re.findall(r"^::: (\S+)", (ROOT / "docs" / "api.md").read_text("utf-8"), re.MULTILINE)
+WITHOUT_ALL = {
+    "nsearch.errors": ["NotCompiledWarning"],
+    "nsearch.tables": ["clear", "folder", "stored"],
+}
+
+# Take a name off this list once it has its example. Never add one.
+KNOWN_GAPS = """
+    AnyOf Arrangement Beam Bounded Buckets CantorSet Deepening Fifo Frontier HashChain Heap
+    LimitReached NotCompiledWarning SearchError ShapeUnknown Solution SortedTable State
+    Stats Step Trace Unsolvable Visited WrongMoves clear compare folder prepare read_goal
+    scrambles stored
+"""
 
 
-@pytest.mark.parametrize("package", PACKAGES)
-def test_reference_covers_each_public_name(package):
-    assert set(importlib.import_module(f"nsearch{package}").__all__) <= IN_CODE_SPANS
+def public_objects():
+    for name in MODULES:
+        module = importlib.import_module(name)
+        for member in getattr(module, "__all__", WITHOUT_ALL.get(name, ())):
+            value = inspect.unwrap(getattr(module, member))
+            if inspect.isclass(value) or inspect.isfunction(value):
+                yield member, value
 
 
-def test_reference_covers_each_option():
-    assert set(OPTIONS) <= IN_CODE_SPANS
+def test_the_reference_has_each_package_that_exports_names():
+    packages = [
+        f"nsearch.{each.name}" for each in pkgutil.iter_modules(nsearch.__path__) if each.ispkg
+    ]
+    exporting = {name for name in packages if hasattr(importlib.import_module(name), "__all__")}
+    assert exporting - set(MODULES) <= {"nsearch.cli"}
+
+
+def test_each_public_name_has_a_docstring_with_an_example():
+    lacking = {name for name, value in public_objects() if ">>> " not in (value.__doc__ or "")}
+    assert sorted(lacking - set(KNOWN_GAPS.split())) == []
+
+
+def test_a_list_of_arguments_leaves_none_out():
+    undescribed = [
+        f"{name}({parameter})"
+        for name, value in public_objects()
+        if inspect.isfunction(value) and "Args:" in (value.__doc__ or "")
+        for parameter, about in inspect.signature(value).parameters.items()
+        if about.kind is not about.VAR_KEYWORD and not re.search(rf"\b{parameter}\b", value.__doc__)
+    ]
+    assert undescribed == []
 
 
 @pytest.mark.parametrize(
