@@ -15,21 +15,22 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 
-SHARED_DATA = Path(__file__).parents[2] / "shared" / "data"
-
 
 def pytest_configure(config):
-    """Start from empty caches, unless NSEARCH_TEST_CACHE_DIR names a folder to reuse."""
-    folder = os.environ.get("NSEARCH_TEST_CACHE_DIR")
-    if folder is None:
-        folder = tempfile.mkdtemp(prefix="nsearch-tests-")
+    """Start from an empty cache, unless NSEARCH_TEST_CACHE_DIR names a folder to reuse.
+
+    The workers of pytest-xdist inherit the folder, and so share it.
+    """
+    if "NSEARCH_TEST_CACHE_DIR" not in os.environ:
+        folder = os.environ["NSEARCH_TEST_CACHE_DIR"] = tempfile.mkdtemp(prefix="nsearch-tests-")
         config.add_cleanup(lambda: shutil.rmtree(folder, ignore_errors=True))
-    os.environ["NSEARCH_CACHE_DIR"] = folder
+    os.environ["NSEARCH_CACHE_DIR"] = os.environ["NSEARCH_TEST_CACHE_DIR"]
     os.environ["NSEARCH_LARGE_TABLES"] = "never"
+    os.environ.pop("NSEARCH_CACHE_SIZE", None)
 
 
 @pytest.fixture(scope="session")
 def shared_data():
-    if not SHARED_DATA.is_dir():
-        pytest.skip("the published data is not beside this checkout")
-    return SHARED_DATA
+    if not (folder := os.environ.get("NSEARCH_TEST_DATA")):
+        pytest.skip("NSEARCH_TEST_DATA does not name a folder of published data")
+    return Path(folder).absolute()

@@ -166,13 +166,13 @@ def test_tables_keep_to_the_budget(memory):
         assert memory / 16 < sum(pattern.ranker.count for pattern in patterns) <= memory
 
 
-def test_tables_are_stored_and_easy_searches_need_none(tmp_path, monkeypatch):
+def test_easy_searches_and_tiny_tables_need_no_file(tmp_path, monkeypatch):
     monkeypatch.setenv("NSEARCH_CACHE_DIR", str(tmp_path))
     assert solve(topspin(15).goal.after("3")).moves == ("3",)
     assert not tables.stored()
     small = topspin(5, 3, memory=777)
     assert solve(small.goal.after("1", "2")).cost == 2
-    assert len(tables.stored()) == 1
+    assert not tables.stored()
 
 
 def test_a_large_group():

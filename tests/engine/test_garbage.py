@@ -1,11 +1,11 @@
-"""A search puts off full collections, and must leave no trace of having done so."""
+"""The garbage collector belongs to the host program, even while a search runs."""
 
 import gc
 from weakref import WeakSet
 
 import pytest
 
-from nsearch import LimitReached, solve
+from nsearch import all_solutions, layers, solve
 
 
 class Knot:
@@ -26,13 +26,21 @@ def test_cycles_made_by_a_puzzle_are_freed_during_the_search():
     assert most < 100_000
 
 
-@pytest.mark.parametrize("was_enabled", [True, False])
-def test_the_collector_is_left_as_it_was(was_enabled):
-    thresholds = gc.get_threshold()
-    (gc.enable if was_enabled else gc.disable)()
-    try:
-        with pytest.raises(LimitReached):
-            solve(0, -1, successors=lambda number: [("on", number + 1, 1)], max_nodes=100)
-        assert (gc.isenabled(), gc.get_threshold()) == (was_enabled, thresholds)
-    finally:
-        gc.enable()
+@pytest.mark.parametrize(
+    "search",
+    [
+        lambda onward: solve(0, 100, successors=onward),
+        lambda onward: list(all_solutions(0, 100, successors=onward)),
+        lambda onward: list(layers(0, successors=onward)),
+    ],
+    ids=["solve", "all_solutions", "layers"],
+)
+def test_the_collector_is_never_changed(search):
+    seen = set()
+
+    def onward(number):
+        seen.add((gc.isenabled(), gc.get_threshold()))
+        return [(step, number + step, 1) for step in (1, 100) if number + step <= 5000]
+
+    search(onward)
+    assert seen == {(gc.isenabled(), gc.get_threshold())}

@@ -31,6 +31,14 @@ def at(activity, action, turn=1):
         check(meter, now)
     Meter.check = checking
 
+def advance_clock_while(activity, seconds):
+    check = Meter.check
+    def checking(meter, now=None):
+        if now == activity:
+            Meter.check, meter.began = check, meter.began - seconds
+        check(meter, now)
+    Meter.check = checking
+
 def twelve(**options):
     '''Solve a 3x4 board, 17 moves from its goal, with tables.'''
     start, _ = climb(Board.goal("blank-last", (3, 4)), 17, seed=0)

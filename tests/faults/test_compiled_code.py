@@ -1,14 +1,18 @@
 import shutil
 from pathlib import Path
+from textwrap import dedent
+
+import pytest
 
 import nsearch
 
 DOUBLE = "print(probe.call(probe.double, 21))"
 NO_COMPILING = """
-from nsearch.compiled.kernels import cache as kernels
-from numba.core.dispatcher import _FunctionCompiler
-kernels._start_child = _FunctionCompiler.compile = None
+from nsearch.compiled.kernels.cache import Kernel
+Kernel.compile = None
 """
+VERSION = "from nsearch.caller import kernel; print(probe.call(kernel))"
+EAGER = "from nsearch.engine import request; request.LOADING_SECONDS = 0"
 CALLEE = """
 from nsearch.primitives.markers import compilable
 
@@ -36,24 +40,47 @@ def test_an_easy_board_needs_neither_numba_nor_numpy(bare):
     assert not bare.cache.exists()
 
 
-def test_an_upgrade_never_runs_older_code_and_the_install_is_not_written(bare, tmp_path):
+@pytest.fixture
+def install(bare, tmp_path):
+    """A copy of nsearch with a kernel of its own, which calls a function in another file."""
     package = tmp_path / "install" / "nsearch"
     shutil.copytree(Path(nsearch.__file__).parent, package, ignore=lambda *_: ["__pycache__"])
     (package / "caller.py").write_text(CALLER)
+    (package / "callee.py").write_text(CALLEE.format(1))
     bare.path.insert(0, str(package.parent))
-    script = "from nsearch.caller import kernel; print(probe.call(kernel))"
+    return package
+
+
+def test_an_upgrade_replaces_older_code_and_the_install_is_not_written(bare, install):
+    files = sorted(install.rglob("*"))
+    assert bare(VERSION, PYTHONDONTWRITEBYTECODE="1") == "1"
+    edit = f"open({str(install / 'callee.py')!r}, 'w').write({CALLEE.format(2)!r})"
+    # The process that sees the edit still runs the older source, and must not save it as the newer.
+    assert bare(f"import nsearch.caller; {edit}; {VERSION}", PYTHONDONTWRITEBYTECODE="1") == "1"
+    assert bare(VERSION, PYTHONDONTWRITEBYTECODE="1") == "2"
+    assert sorted(install.rglob("*")) == files
+    assert len(list(bare.cache.glob("code/*"))) == len(list(bare.cache.rglob("*.nscode"))) == 1
+
+
+def test_an_edited_zip_file_never_runs_older_code(bare, install):
+    bare.path[0] = f"{install.parent}.zip"
     for version in "12":
-        (package / "callee.py").write_text(CALLEE.format(version))
-        files = sorted(package.rglob("*"))
-        assert bare(script, PYTHONDONTWRITEBYTECODE="1") == version
-        assert sorted(package.rglob("*")) == files
-    assert len(list(bare.cache.rglob("*.nbc"))) == 2
+        (install / "callee.py").write_text(CALLEE.format(version))
+        shutil.make_archive(str(install.parent), "zip", install.parent)
+        assert bare(VERSION) == version
+    assert len(list(bare.cache.rglob("*.nscode"))) == 1
 
 
-def test_three_processes_compile_at_once_and_altered_code_is_replaced(bare):
-    processes = [bare.start(DOUBLE) for _ in range(3)]
-    assert list(map(bare.finish, processes)) == ["42"] * 3
-    [file] = bare.cache.rglob("*.nbc")
+def test_python_without_docstrings_shares_the_cache(bare):
+    stripped = {"PYTHONOPTIMIZE": "2"}
+    assert [bare(DOUBLE), bare(DOUBLE, **stripped)] == ["42", "42"]
+    assert [bare(NO_COMPILING + DOUBLE), bare(NO_COMPILING + DOUBLE, **stripped)] == ["42", "42"]
+
+
+def test_two_processes_compile_at_once_and_altered_code_is_replaced(bare):
+    processes = [bare.start(DOUBLE) for _ in range(2)]
+    assert list(map(bare.finish, processes)) == ["42"] * 2
+    [file] = bare.cache.glob("code/*/*")
     data = file.read_bytes()
     file.write_bytes(altered := data[:100] + bytes(1000) + data[1100:])
     assert bare(DOUBLE) == "42"
@@ -61,31 +88,17 @@ def test_three_processes_compile_at_once_and_altered_code_is_replaced(bare):
     assert bare(NO_COMPILING + DOUBLE) == "42"
 
 
-def test_with_no_python_to_start(bare):
-    assert bare(f"sys.executable += '-missing'; {DOUBLE}") == "42"
-
-
-def test_a_compile_outlives_a_timeout(bare):
-    script = """
-        from nsearch.compiled.kernels import cache as kernels
-        try:
-            probe.call(probe.double, 21, timeout=0.05)
-        except LimitReached as stop:
-            print("while compiling" in str(stop))
-        kernels._start_child = None
-        print(probe.call(probe.double, 21))
-    """
-    assert bare(script) == "True\n42"
-
-
 def test_with_numba_switched_off(bare):
     script = """
+        print({solve(HARDEST_EIGHT, algorithm=name).cost for name in ("auto", "auto", "a*")})
         try:
             twelve()
-        except RuntimeError as error:
+        except LimitReached as error:
             print(error)
     """
-    assert "NUMBA_DISABLE_JIT" in bare(script, NUMBA_DISABLE_JIT="1")
+    solved, refusal = bare(EAGER + dedent(script), NUMBA_DISABLE_JIT="1").splitlines()
+    assert solved == "{31}"
+    assert "NUMBA_DISABLE_JIT" in refusal
 
 
 def test_nothing_is_read_out_of_bounds(bare):
@@ -108,12 +121,10 @@ def test_nothing_is_read_out_of_bounds(bare):
 
 def test_with_no_time_to_compile_the_search_is_interpreted(bare):
     script = """
-        from nsearch.compiled.kernels import cache as kernels
-        from nsearch.engine import request
-        request.LOADING_SECONDS, kernels.COMPILE_SECONDS = 0, 100
-        found = solve("867254301", algorithm="a*", timeout=60)
+        from nsearch.compiled.kernels.cache import Kernel
+        Kernel.compile = lambda kernel: threading.Event().wait()
+        advance_clock_while("compiling", 600)
+        found = solve("867254301", algorithm="a*", timeout=1000)
         print(found.cost, found.stats.compiled)
-        for child in kernels._children.values():
-            child.kill()
     """
-    assert bare(script) == "31 False"
+    assert bare(EAGER + dedent(script)) == "31 False"

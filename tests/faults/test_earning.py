@@ -28,7 +28,7 @@ def new_process(tmp_path, monkeypatch, compiled_code):
 
     def start(seconds_searched=0):
         forget()
-        monkeypatch.setattr(store, "_checked", {})
+        monkeypatch.setattr(store, "_in_use", {})
         monkeypatch.setattr(lookup, "_loaded", {})
         account = setups.account(GOAL, PATTERNS)
         account.seconds = seconds_searched
@@ -83,7 +83,7 @@ def test_a_search_that_cannot_afford_them_keeps_to_small_ones(new_process, monke
     expected = search()
     account.seconds = 1e9
     if limit == "container":
-        monkeypatch.setattr(memory, "_room_in_control_groups", lambda: [100 << 20])
+        monkeypatch.setattr(memory, "memory_limits", lambda: [(101 << 20, 1 << 20)])
     if limit == "timeout":
         monkeypatch.setattr(setups, "BUILD_SECONDS_PER_ENTRY", 1e-2)
     if limit == "allocation":

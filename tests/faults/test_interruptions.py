@@ -18,7 +18,11 @@ signal.signal(signal.SIGINT, signal.default_int_handler)
 with suppress(KeyboardInterrupt):
     {call}
     print("not interrupted")
-print(threading.active_count(), psutil.Process().children(), {again})
+again = {again}
+for thread in threading.enumerate():
+    if thread.name == "nsearch-compiler":  # It has done its last job, and is ending.
+        thread.join(10)
+print(threading.active_count(), psutil.Process().children(), again)
 """
 ONCE_THREADED = """
 from nsearch.runtime import workers
@@ -71,8 +75,6 @@ def test_an_unfinished_stream_does_not_hold_up_the_exit(python):
 @pytest.mark.parametrize("before", ["", "twelve()"], ids=["cold", "warm"])
 def test_a_thread_may_search_after_the_main_one_has_ended(python, before):
     script = f"""
-        import concurrent.futures
-        from nsearch.compiled.kernels import cache as kernels
         {before}
         def late():
             threading.main_thread().join()

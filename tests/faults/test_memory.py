@@ -1,25 +1,26 @@
+import os
 import sys
 
 import pytest
 from tiles.truth import FAR
 
 from nsearch import LimitReached, prepare, solve
-from nsearch.runtime import memory
+from nsearch.runtime import control_groups, memory, workers
 
 MB = 1 << 20
 CONTAINER = """
-import psutil
 from nsearch.runtime import memory
-memory._room_in_control_groups = lambda: [({} << 20) - psutil.Process().memory_info().rss]
+memory.memory_limits = lambda: [({} << 20, 0)]
 """
 ULIMIT = "import resource; resource.setrlimit(resource.RLIMIT_AS, ({0} << 20, {0} << 20))\n"
+VERSION_1 = {"membership": "5:cpu,cpuacct:/docker/1", "cpu,cpuacct/cpu.cfs_period_us": 100000}
 on_linux = pytest.mark.skipif(sys.platform != "linux", reason="needs a limit on address space")
 
 
 @pytest.fixture
 def groups(tmp_path, monkeypatch):
-    monkeypatch.setattr(memory, "MEMBERSHIP", tmp_path / "membership")
-    monkeypatch.setattr(memory, "CONTROL_GROUPS", tmp_path)
+    monkeypatch.setattr(control_groups, "MEMBERSHIP", tmp_path / "membership")
+    monkeypatch.setattr(control_groups, "CONTROL_GROUPS", tmp_path)
 
     def write(files):
         for name, text in files.items():
@@ -44,8 +45,14 @@ def groups(tmp_path, monkeypatch):
             "memory/memory.limit_in_bytes": 90 * MB,
             "memory/memory.stat": f"rss 1\ntotal_rss {50 * MB}",
         },
+        {"membership": "0::/", "memory.max": 90 * MB, "memory.stat": f"anon {MB}\nshmem {49 * MB}"},
+        {
+            "membership": "4:memory:/",
+            "memory/memory.limit_in_bytes": 90 * MB,
+            "memory/memory.stat": f"total_rss {MB}\ntotal_shmem {49 * MB}",
+        },
     ],
-    ids=["container", "parent group", "version 1"],
+    ids=["container", "parent group", "version 1", "files in memory", "those in version 1"],
 )
 def test_control_groups_are_read(groups, files):
     groups(files)
@@ -58,9 +65,26 @@ def test_no_control_group_is_no_limit(groups, files):
     assert memory.available_memory() > 40 * MB
 
 
+@pytest.mark.parametrize(
+    ("files", "cores"),
+    [
+        ({"membership": "0::/", "cpu.max": "250000 100000"}, 3),
+        ({"membership": "0::/a", "a/cpu.max": "max 100000", "cpu.max": "5000 100000"}, 1),
+        ({"membership": "0::/", "cpu.max": "max 100000"}, 64),
+        (VERSION_1 | {"cpu,cpuacct/cpu.cfs_quota_us": 200000}, 2),
+        (VERSION_1 | {"cpu,cpuacct/cpu.cfs_quota_us": -1}, 64),
+    ],
+)
+def test_threads_keep_to_a_quota_of_processor_time(groups, monkeypatch, files, cores):
+    monkeypatch.setattr(os, "sched_getaffinity", lambda _: range(64), raising=False)
+    monkeypatch.setattr(workers, "_cores_in_quota", workers._cores_in_quota.__wrapped__)
+    groups(files)
+    assert workers.count_threads({}) == cores
+
+
 def test_prepare_says_what_it_lacks(groups):
     solve("867254301", heuristic="pattern-database")
-    groups({"membership": "0::/", "memory.max": 300 * MB, "memory.stat": "anon 0"})
+    groups({"membership": "0::/", "memory.max": 300 * MB, "memory.stat": "anon 1"})
     with pytest.raises(LimitReached, match=r"MB needed, 314\.6 MB free"):
         prepare(shape=(4, 5))
 

@@ -9,7 +9,7 @@ from nsearch import LimitReached, tables
 from nsearch.runtime import table_files as store
 from nsearch.runtime.meter import Meter
 
-ENTRIES = np.arange(5000, dtype="u2").reshape(50, 100)
+ENTRIES = np.arange(5000, dtype="u4").reshape(50, 100)
 
 
 def sealed(body):
@@ -40,13 +40,13 @@ DAMAGE = {
 }
 
 
-@pytest.fixture
-def fetch(tmp_path, monkeypatch):
+@pytest.fixture(params=[0, store.MAPPED_SIZE], ids=["mapped", "read"])
+def fetch(tmp_path, monkeypatch, request):
     """Ask for a table as a new process would, and tell whether it had to be built."""
     monkeypatch.setenv("NSEARCH_CACHE_DIR", str(tmp_path))
+    monkeypatch.setattr(store, "MAPPED_SIZE", request.param)
 
     def fetch(**limits):
-        monkeypatch.setattr(store, "_checked", {})
         built = []
         arrays = store.load_or_build(
             "test", lambda: built.append(1) or {"entries": ENTRIES}, Meter(**limits)
@@ -61,13 +61,12 @@ def fetch(tmp_path, monkeypatch):
 def test_a_damaged_file_is_built_again(fetch, damage):
     assert [fetch(), fetch()] == [True, False]
     [file] = tables.stored()
-    store._checked.clear()
     file.write_bytes(DAMAGE[damage](file.read_bytes()))
     assert not store.is_stored("test", Meter())
     assert [fetch(), fetch()] == [True, False]
 
 
-@pytest.mark.parametrize("suffix", ["", ".lock", ".part"])
+@pytest.mark.parametrize("suffix", ["", ".lock"])
 def test_a_file_that_cannot_be_opened(fetch, suffix):
     (tables.folder() / f"test{tables.SUFFIX}{suffix}").mkdir(parents=True)
     assert fetch()
@@ -87,7 +86,6 @@ def test_the_wait_for_another_builder_keeps_to_the_timeout(fetch):
 def test_clearing_spares_other_files(fetch):
     fetch()
     (other := tables.folder() / "notes.txt").write_text("mine")
-    store._checked.clear()
     assert len(tables.clear()) == 1
     assert other.exists()
     assert fetch()
@@ -113,14 +111,14 @@ def test_a_build_killed_while_it_writes(python):
     killed.communicate()
     assert list(python.tables.glob("*.part"))
     assert python("print(twelve())") == "17"
-    assert not list(python.tables.glob("*.part"))
+    assert {file.suffix for file in python.tables.iterdir()} == {tables.SUFFIX}
 
 
 def test_three_processes_build_each_table_once(python):
     script = """
         from nsearch.runtime import table_files as store
-        write = store._write
-        store._write = lambda path, name, *rest: print(name) or write(path, name, *rest)
+        keep = store._keep
+        store._keep = lambda path, *rest: print(path.stem) or keep(path, *rest)
         assert twelve() == 17
     """
     processes = [python.start(script) for _ in range(3)]
@@ -157,17 +155,15 @@ def test_a_cache_folder_that_cannot_be_made(bare, tmp_path):
 def test_a_read_only_cache_is_used(python):
     assert python("print(twelve())") == "17"
     script = """
-        from nsearch.runtime import cache
-        from nsearch.compiled.kernels import cache as kernels
+        from nsearch.compiled.kernels.cache import Kernel
         from nsearch.runtime import table_files as store
 
-        tried = cache._tried
-        def refusing(folder):  # Permissions would not stop root.
-            if folder.is_relative_to(cache.cache_folder()):
+        def refuse_writing(event, details):  # Permissions would not stop root.
+            writes = event in ("os.utime", "os.mkdir") or event == "open" and details[2] & 3
+            if writes and str(details[0]).startswith(os.environ["NSEARCH_CACHE_DIR"]):
                 raise PermissionError
-            return tried(folder)
-        cache._tried = refusing
-        kernels._start_child = store._build_once = None
+        sys.addaudithook(refuse_writing)
+        Kernel.compile = store._keep = None
         print(twelve())
     """
     assert python(script) == "17"

@@ -1,6 +1,8 @@
+import asyncio
 import os
 from concurrent.futures import Executor, ThreadPoolExecutor
 from itertools import islice
+from threading import Event
 
 import psutil
 import pytest
@@ -80,3 +82,30 @@ def test_closing_one_stream_does_not_cancel_its_twin(client):
     first.close()
     assert [heads[1], *islice(second, 9)] == [solve(start, GOAL) for start in STARTS[:10]]
     second.close()
+
+
+def test_a_result_that_arrives_as_its_task_is_cancelled_is_no_error(client, caplog, monkeypatch):
+    """Each task is cancelled just before Dask delivers its result, as closing a stream may do."""
+    fetch, futures, raced = distributed.Future._result, [], Event()
+
+    class Recorded(Executor):
+        def submit(self, *task):
+            futures.append(client.get_executor().submit(*task))
+            return futures[-1]
+
+    async def slow(future, **options):
+        result = await fetch(future, **options)
+        if future.status == "finished" and result[0][0].cost == 1:
+            raced.set()
+            while not futures[1].cancelled():
+                await asyncio.sleep(0.01)
+        return result
+
+    monkeypatch.setattr(distributed.Future, "_result", slow)
+    monkeypatch.setattr(distributed.Future, "cancel", lambda *_: None)
+    results = solve_many(["123456780", "123456708"], executor=Recorded())
+    assert next(results).cost == 0
+    assert raced.wait(60)
+    results.close()
+    client.sync(asyncio.sleep, 0.2)
+    assert "InvalidStateError" not in caplog.text

@@ -173,7 +173,13 @@ class PackedKit(Kit):
         """Compile the loop for nsearch's own parts, with what grows its tables."""
         tables = [(settle, part, 0) for part in self._growing if hasattr(part, "settle")]
         sieves = [(sift, part) for part in parts if isinstance(part, Sieve)]
-        return load(self.meter, (best_first, *parts, 0, 0), *tables, *sieves)[0]
+        return load(
+            self.meter,
+            (best_first, *parts, 0, 0),
+            *tables,
+            *sieves,
+            optional=self.meter.can_interpret,
+        )[0]
 
     def _room_for(self, budget: int) -> int:
         """Room that is never filled costs memory, and many short slices cost time."""

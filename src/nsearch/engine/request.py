@@ -15,9 +15,10 @@ from nsearch.engine.problem import Problem
 from nsearch.engine.scalars import plain
 from nsearch.engine.strategies import STRATEGIES, Answer, OutgrownWithAnswer
 from nsearch.errors import LimitReached
+from nsearch.primitives.markers import CannotCompile
 from nsearch.protocols import Heuristic, Successors
 from nsearch.results import Guarantee, Solution
-from nsearch.runtime.meter import CannotAffordCompiling, Meter, Outgrown
+from nsearch.runtime.meter import Meter, Outgrown
 
 LOADING_SECONDS = 0.3  # About what it costs to import numba and load a kernel.
 
@@ -93,7 +94,7 @@ def _compiled_if_possible(request: Request, fast: FastPath) -> Solution[Any, Any
     request.meter.can_interpret = fast.kit is not None and request.problem.own_moves
     try:
         return fast.solve()
-    except CannotAffordCompiling:
+    except CannotCompile:
         request.meter.can_interpret = False
         request.meter.start_over()
     return request.solve_with(request.interpreted_kit())

@@ -1,7 +1,6 @@
 """One line of progress, for a person who is watching."""
 
 import os
-import shutil
 import sys
 from contextlib import suppress
 from math import inf
@@ -32,9 +31,11 @@ class ProgressLine:
             self._draw("")
 
     def _draw(self, text: str) -> None:
+        from shutil import get_terminal_size
+
         with suppress(OSError, ValueError):  # A closed stream is no reason to end a search.
             if _someone_is_watching():
-                text = text[: shutil.get_terminal_size().columns - 1]
+                text = text[: get_terminal_size().columns - 1]
                 sys.stderr.write("\r" + text.ljust(self._width) + ("" if text else "\r"))
                 sys.stderr.flush()
                 self._width = len(text)

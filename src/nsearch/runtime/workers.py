@@ -1,13 +1,16 @@
 """Threads and executors, used so that Ctrl-C is heard and leaves nothing running."""
 
 import os
+import sys
 from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import contextmanager, suppress
-from functools import partial
+from functools import cache, partial
+from math import ceil
 from threading import Event
 from typing import TYPE_CHECKING, Any, TypeVar
+from weakref import WeakMethod
 
-from nsearch.runtime.interrupts import uninterrupted
+from nsearch.runtime.control_groups import processor_quotas
 from nsearch.runtime.meter import SLICE_SECONDS, Meter
 
 if TYPE_CHECKING:
@@ -19,7 +22,13 @@ EXECUTOR_WIDTH = 16  # An executor does not say how many workers it has.
 
 
 def count_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return min(cores or 1, _cores_in_quota())
+
+
+@cache
+def _cores_in_quota() -> int:
+    return ceil(min(processor_quotas(), default=sys.maxsize))
 
 
 def count_threads(options: Mapping[str, Any]) -> int:
@@ -34,20 +43,27 @@ def thread_pool(threads: int) -> Iterator[tuple["Executor", Event]]:
     """Yield a pool, and an event that tells its tasks when the block has ended."""
     from nsearch.runtime.pool import Pool
 
-    pool = Pool(threads)
-    try:
+    with Pool(threads) as pool:
         yield pool, pool.ended
-    finally:
-        with uninterrupted():
-            pool.shutdown()
 
 
 def submit(executor: "Executor", function: Callable[..., T], *arguments: Any) -> "Future[T]":
-    """Run a task that an executor cannot take for another.
+    """Run a task whose future is safe to cancel, even on Dask.
 
-    Dask merges equal tasks, so one search, in cancelling its own, would cancel another's.
+    Dask merges equal tasks, so one search, in cancelling its own, would cancel another's. And it
+    lets a task be cancelled as its result arrives, then logs an error on delivering that result.
     """
-    return executor.submit(_run, _Task(partial(function, *arguments)))
+    future = executor.submit(_run, _Task(partial(function, *arguments)))
+    for name in "set_result", "set_exception":
+        setattr(future, name, partial(_deliver, WeakMethod(getattr(future, name))))
+    return future
+
+
+def _deliver(setter: Callable[[], Any], outcome: object) -> None:
+    from concurrent.futures import InvalidStateError
+
+    with suppress(InvalidStateError):
+        setter()(outcome)
 
 
 class _Task:
@@ -66,8 +82,7 @@ def first_done(futures: Collection["Future[T]"]) -> set["Future[T]"]:
     """Wait for a short spell, since on some systems an endless wait is deaf to Ctrl-C."""
     from concurrent.futures import FIRST_COMPLETED, wait
 
-    with uninterrupted():  # `wait` would leave the futures locked, and their threads stuck.
-        return wait(futures, SLICE_SECONDS, FIRST_COMPLETED).done
+    return wait(futures, SLICE_SECONDS, FIRST_COMPLETED).done
 
 
 def result_of(future: "Future[T]") -> T:

@@ -4,41 +4,56 @@ The search only waits, and so still hears Ctrl-C and keeps to its timeout. One j
 A job that has begun is finished even if nobody waits any longer, so a later search finds it done.
 """
 
-import logging  # noqa: F401  Its hook for forks must be the older, or it locks the compiler out.
 import os
-import traceback
+import queue
+import sys
 from collections.abc import Callable
 from contextlib import suppress
-from queue import Empty, SimpleQueue
-from threading import RLock, Thread, local
+from functools import cache
+from math import inf
+from threading import RLock, Thread, current_thread
+from types import FrameType
 from typing import Generic, TypeVar
 
+from nsearch.errors import LimitReached
+from nsearch.primitives.markers import CannotCompile
 from nsearch.runtime.meter import SLICE_SECONDS, Meter
 
 T = TypeVar("T")
 
+THREAD_NAME = "nsearch-compiler"
+
 _turn = RLock()
-_this_thread = local()
-
-if hasattr(os, "register_at_fork"):  # A child would wait for ever on a lock of the compiler's.
-    os.register_at_fork(
-        before=_turn.acquire, after_in_parent=_turn.release, after_in_child=_turn.release
-    )
 
 
-def in_background(meter: Meter, activity: str, function: Callable[[], T]) -> T:
-    """Return `function()`, run on the compile thread, and check the meter while waiting."""
-    if hasattr(_this_thread, "compiles") or _is_importing():
+class CompilerUnavailable(LimitReached, CannotCompile):
+    """A search that can run interpreted does so. To any other, this is a limit."""
+
+    @classmethod
+    def because(cls, cause: str, meter: Meter) -> "CompilerUnavailable":
+        stop = meter.stop(cause)
+        return cls(str(stop), stop.stats, stop.lower_bound)
+
+
+def in_background(
+    meter: Meter, activity: str, function: Callable[[], T], *, optional: bool = False
+) -> T:
+    """Return `function()`, run on the compile thread, and check the meter while waiting.
+
+    If the result is `optional`, wait for at most half of the time that the search has left, and
+    then raise `CannotCompile`.
+    """
+    _guard_forks()
+    if current_thread().name == THREAD_NAME or _is_importing():
         with _turn:
             return function()
-    job = _Job(function)
+    job, patience = _Job(function), (meter.seconds + meter.timeout) / 2 if optional else inf
     try:
-        try:
-            Thread(target=job.run, name="nsearch-compiler", daemon=True).start()
-        except RuntimeError:  # The program is ending, or may have no more threads.
-            return function()
+        job.start()
         while not job.wait():
             meter.check(activity)
+            if meter.seconds > patience:
+                raise CompilerUnavailable.because("had too little time to compile", meter)
     finally:
         job.is_wanted = False
     return job.result()
@@ -49,10 +64,15 @@ class _Job(Generic[T]):
         self.is_wanted = True
         self._function = function
         self._error: BaseException | None = None
-        self._ended = SimpleQueue[None]()  # Unlike an event, Ctrl-C cannot leave it locked.
+        self._ended = queue.SimpleQueue[None]()  # Unlike an event, Ctrl-C cannot leave it locked.
 
-    def run(self) -> None:
-        _this_thread.compiles = True
+    def start(self) -> None:
+        try:
+            Thread(target=self._run, name=THREAD_NAME, daemon=True).start()
+        except RuntimeError:  # The program is ending, or may have no more threads.
+            self._run()
+
+    def _run(self) -> None:
         while not _turn.acquire(timeout=SLICE_SECONDS):
             if not self.is_wanted:
                 return
@@ -65,7 +85,7 @@ class _Job(Generic[T]):
             self._ended.put(None)
 
     def wait(self) -> bool:
-        with suppress(Empty):
+        with suppress(queue.Empty):
             self._ended.get(timeout=SLICE_SECONDS)
             return True
         return False
@@ -78,5 +98,18 @@ class _Job(Generic[T]):
 
 def _is_importing() -> bool:
     """Numba imports the module of what it compiles, and would wait for this thread to end that."""
-    frames = traceback.walk_stack(None)
-    return any(frame.f_code.co_name == "_find_and_load" for frame, _ in frames)
+    frame: FrameType | None = sys._getframe()
+    while frame is not None and frame.f_code.co_name != "_find_and_load":
+        frame = frame.f_back
+    return frame is not None
+
+
+@cache
+def _guard_forks() -> None:
+    """A fork waits for the job under way, or its child would find numba's locks taken for ever."""
+    import logging  # noqa: F401  Its own guard must be the older, or it locks the job out.
+
+    if hasattr(os, "register_at_fork"):
+        os.register_at_fork(
+            before=_turn.acquire, after_in_parent=_turn.release, after_in_child=_turn.release
+        )

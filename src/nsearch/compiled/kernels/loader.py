@@ -3,39 +3,65 @@
 from collections.abc import Callable
 from importlib import import_module
 from sys import modules
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
+from nsearch.compiled.kernels.background import CompilerUnavailable
 from nsearch.compiled.kernels.background import in_background as in_background
-from nsearch.compiled.kernels.room import require_room
-from nsearch.runtime.interrupts import uninterrupted
-from nsearch.runtime.memory import available_address_space, available_memory, collection_paused
-from nsearch.runtime.meter import Meter
+from nsearch.runtime.memory import available_address_space, available_memory
+from nsearch.runtime.meter import Meter, shortage
 
-STEPS = ("numpy", "llvmlite.binding", "numba", "nsearch.compiled.kernels.cache")
+if TYPE_CHECKING:
+    from nsearch.compiled.kernels.cache import Kernel
+
 IMPORT_BYTES = 160 << 20
 IMPORT_ADDRESS_SPACE = 512 << 20
+COMPILE_BYTES = 128 << 20
 
-_imported: set[str] = set()  # `sys.modules` also lists what another thread is still importing.
+_has_imported = False  # `sys.modules` also lists what another thread is still importing.
+_loaded: dict["Kernel", Callable[..., Any]] = {}
 
 
 def import_compiler(meter: Meter) -> None:
-    """Import in steps, each short enough for limits and Ctrl-C to be heard between them."""
-    if "numba" not in modules:
-        require_room(IMPORT_BYTES, available_memory(), meter)
-        require_room(IMPORT_ADDRESS_SPACE, available_address_space(), meter)
-    for module in (each for each in STEPS if each not in _imported):
-        if module not in modules:
-            meter.check("loading the compiler")
-        with uninterrupted(), collection_paused():
-            import_module(module)
-        _imported.add(module)
-    meter.discount_memory()
+    """Raise `CannotCompile` if numba is switched off, or there is not the memory for it."""
+    global _has_imported
+    if not _has_imported:
+        if "numba" not in modules:
+            _require_memory(IMPORT_BYTES, available_memory(), meter)
+            _require_memory(IMPORT_ADDRESS_SPACE, available_address_space(), meter)
+        name = "nsearch.compiled.kernels.cache"
+        in_background(meter, "loading the compiler", lambda: import_module(name))
+        meter.discount_memory()
+        _has_imported = True
+    if modules["numba"].config.DISABLE_JIT:
+        raise CompilerUnavailable.because("could not compile, as NUMBA_DISABLE_JIT is set,", meter)
 
 
-def load(meter: Meter, *calls: tuple[Any, ...]) -> list[Callable[..., Any]]:
-    """Compile each `(function, *arguments)` for arguments of those types."""
-    if STEPS[-1] not in modules:
-        import_compiler(meter)
-    from nsearch.compiled.kernels import cache as kernels
+def load(meter: Meter, *calls: tuple[Any, ...], optional: bool = False) -> list[Callable[..., Any]]:
+    """Compile each `(function, *arguments)` for arguments of those types.
 
-    return kernels.load(meter, *calls)
+    A caller that can do without the code sets `optional`; see `in_background`.
+    """
+    import_compiler(meter)
+    from nsearch.compiled.kernels.cache import Kernel
+
+    def load_missing() -> None:
+        for kernel in kernels:
+            if kernel not in _loaded:
+                _loaded[kernel] = kernel.read() or _compile(kernel, meter)
+
+    kernels = [Kernel.of(*call) for call in calls]
+    if not all(kernel in _loaded for kernel in kernels):
+        in_background(meter, "compiling", load_missing, optional=optional)
+        meter.discount_memory()
+    return [_loaded[kernel] for kernel in kernels]
+
+
+def _compile(kernel: "Kernel", meter: Meter) -> Any:
+    _require_memory(COMPILE_BYTES, available_memory(), meter)
+    return kernel.compile()
+
+
+def _require_memory(size: int, free: int, meter: Meter) -> None:
+    """LLVM aborts the process when memory runs out, so ask first."""
+    if size > free:
+        raise CompilerUnavailable.because(shortage(size, free, "for the compiler"), meter)

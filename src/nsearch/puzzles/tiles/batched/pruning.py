@@ -35,7 +35,7 @@ def automaton(shape: Shape, length: int, meter: Meter) -> NDArray[Any]:
     def build() -> Arrays:
         return {"states": _Routes(shape, length, meter).states().view("u1")}
 
-    stored = load_or_build(automaton_name(shape, length), build, meter)
+    stored = load_or_build(automaton_name(shape, length), build, meter, even_if_tiny=True)
     return stored["states"].view(state_type(shape[0] * shape[1]))
 
 

@@ -48,7 +48,7 @@ _loaded: dict[tuple[Shape, int], Layouts] = {}
 def layouts(shape: Shape, count: int, meter: Meter) -> Layouts:
     if (shape, count) not in _loaded:
         name = f"layouts-{shape[0]}x{shape[1]}-of-{count}"
-        arrays = load_or_build(name, lambda: _number(shape, count, meter), meter)
+        arrays = load_or_build(name, lambda: _number(shape, count, meter), meter, even_if_tiny=True)
         _loaded[shape, count] = Layouts(**{**arrays, "records": arrays["records"].view(LAYOUT)})
     return _loaded[shape, count]
 

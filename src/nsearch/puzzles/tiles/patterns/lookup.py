@@ -91,7 +91,9 @@ def _table(pattern: Pattern, meter: Meter, whole_distances: bool) -> NDArray[np.
         return {"entries": entries.astype(entries.dtype.newbyteorder("<"), copy=False).view("u1")}
 
     if name not in _loaded:
-        _loaded.setdefault(name, load_or_build(name, build_entries, meter)["entries"])
+        _loaded.setdefault(
+            name, load_or_build(name, build_entries, meter, even_if_tiny=True)["entries"]
+        )
     return _loaded[name]
 
 
