@@ -1,6 +1,7 @@
 """No proof goes past the truth, whatever the numbers and whatever the puzzle claims."""
 
 from fractions import Fraction
+from functools import wraps
 from math import inf
 
 import numba
@@ -128,6 +129,22 @@ def test_predecessors_are_not_taken_at_their_word(back, words, options):
     moves = {"successors": lambda n: [("up", (n + 1) % 9, 1)], "predecessors": back}
     with pytest.raises(ValueError, match=words):
         check_heuristic(lambda n: 0, 0, **moves, **options)
+
+
+def test_a_wrapper_round_an_njit_heuristic_is_what_is_checked():
+    inner = numba.njit(lambda tiles: int(tiles[5] != 0))
+
+    @wraps(inner)
+    def tripled(board):
+        return 3 * inner(board.tiles)
+
+    report = check_heuristic(tripled, SMALL)
+    assert (report.compiled, report.counterexample.h, report.counterexample.distance) == (
+        False,
+        3,
+        1,
+    )
+    assert compare_heuristics([tripled], SMALL).scores[0].overestimates
 
 
 class Cylinder(Board):
