@@ -202,10 +202,10 @@ def hanoi(discs, jit=plain):
     return Workload([0], 4**discs - 1, lifts, None, "bfs")
 
 
-def grid(side, jit=plain):
+def grid(side, jit=plain, weights=None):
     """Corner to corner, where entering a cell costs from 1 to 9. Successors come as a list."""
     rng = random.Random(side)
-    weights = constant([rng.choices(range(1, 10), k=side) for _ in range(side)], jit)
+    weights = constant(weights or [rng.choices(range(1, 10), k=side) for _ in range(side)], jit)
 
     @jit
     def steps(cell):

@@ -10,10 +10,10 @@ from typing import Any
 from numba import types
 from numba.core.compiler import Compiler
 from numba.core.compiler_machinery import register_pass
-from numba.core.lowering import Lower
 from numba.core.typed_passes import NativeLowering
 
 from nsearch.compiled.extensions.spans import WORD
+from nsearch.compiled.extensions.tuples import QuickTupleLower
 
 TOP_BIT = WORD(63)
 
@@ -66,7 +66,7 @@ OPERATIONS = {
 }
 
 
-class _CheckedLower(Lower):
+class _CheckedLower(QuickTupleLower):
     def lower_binop(self, result: Any, expression: Any, operation: Any) -> Any:
         signature = self.fndesc.calltypes[expression]
         if operation not in OPERATIONS or signature.return_type != types.int64:

@@ -9,16 +9,27 @@ have given. `sink[0]` must point at the count of items, which is set to 0 to dis
 from collections.abc import Iterator
 from typing import Any
 
+from numba import types
 from numba.core import ir
 from numba.core.analysis import compute_cfg_from_blocks
+from numba.core.cgutils import alloca_once_value
 from numba.core.compiler_machinery import FunctionPass, register_pass
 from numba.core.ir_utils import build_definitions
 from numba.core.untyped_passes import InlineClosureLikes
-from numba.extending import register_jitable
+from numba.extending import intrinsic, register_jitable
 
 from nsearch.compiled.extensions.checked import CheckedCompiler
+from nsearch.compiled.extensions.spans import WORD
 
 inlined = register_jitable(forceinline=True, no_cfunc_wrapper=True)
+
+
+@intrinsic
+def new_count(typing: Any) -> Any:
+    """Return a pointer to a 0, which lasts until the calling function returns."""
+    return types.CPointer(types.int64)(), lambda _, builder, *__: alloca_once_value(
+        builder, WORD(0)
+    )
 
 
 @inlined
@@ -121,7 +132,7 @@ def _names_if_only_filled(made: Any, statements: list[Any]) -> set[str]:
         match each:
             case ir.Assign(value=ir.Expr(op="call") as call) if call.func.name in appends:
                 used.remove(call.func.name)
-            case ir.Assign(target=target) if each is made or target.name in appends:
+            case _ if each is made or _appended_to(each) in names:
                 continue
         if used & (names | appends) and not (_copied(each) in names or _returns(each, names)):
             return set()
@@ -142,14 +153,15 @@ def _returns(statement: Any, names: set[str]) -> bool:
 
 
 def _appends(statements: list[Any], lists: set[str]) -> set[str]:
-    """Name the temporary variables that hold `append` of one of these lists."""
-    found = set()
-    for statement in statements:
-        match statement:
-            case ir.Assign(value=ir.Expr(op="getattr") as method, target=target):
-                if method.attr == "append" and method.value.name in lists and target.is_temp:
-                    found.add(target.name)
-    return found
+    """Name the variables that hold `append` of one of these lists."""
+    return {each.target.name for each in statements if _appended_to(each) in lists}
+
+
+def _appended_to(statement: Any) -> Any:
+    match statement:
+        case ir.Assign(value=ir.Expr(op="getattr") as method) if method.attr == "append":
+            return method.value.name
+    return None
 
 
 @register_pass(mutates_CFG=False, analysis_only=False)

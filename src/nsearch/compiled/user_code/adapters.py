@@ -27,9 +27,8 @@ from numba.core.errors import NumbaError, UnsupportedBytecodeError
 from numba.extending import intrinsic
 
 from nsearch.compiled.containers.columns import tuple_of
-from nsearch.compiled.extensions.sinks import SinkCompiler
+from nsearch.compiled.extensions.sinks import SinkCompiler, new_count
 from nsearch.compiled.extensions.spans import WORD, SpanType
-from nsearch.compiled.extensions.tuples import on_stack
 from nsearch.compiled.user_code.copies import Copies, copies_of
 from nsearch.compiled.user_code.functions import name_of, split
 from nsearch.compiled.user_code.layouts import Layout, is_same_kind
@@ -188,7 +187,7 @@ def _expander(copies: Copies, data: Any, layout: Layout) -> Any:
         count[0] += 1
 
     def expand(args: int, packed: Any, children: Any) -> Any:
-        count = on_stack((0,))
+        count = new_count()
         successors((unpack(packed), (count, children), emit), *read(args))
         return count[0]
 

@@ -18,8 +18,8 @@ from numba.core import cgutils
 from numba.extending import intrinsic
 
 from nsearch.compiled.containers.columns import tuple_of
+from nsearch.compiled.extensions import lanes
 from nsearch.compiled.extensions.spans import WORD
-from nsearch.primitives.bits import WORD_MASK
 from nsearch.primitives.markers import CannotCompile
 
 WORD_BITS = 64
@@ -148,27 +148,36 @@ class Layout:
 
     def _emit_pack(self, context: Any, builder: Any, signature: Any, args: Any) -> Any:
         given = signature.args[0]
-        words, excess = [WORD(self.salt)] * self.words, WORD(0)
-        items = zip(_values(builder, given, args[0]), items_of(given), self.fields, strict=True)
-        for item, kind, (word, shift, mask, lowest) in items:
-            value = context.cast(builder, item, kind, types.int64)
-            stored = builder.sub(value, WORD(lowest))
-            excess = builder.or_(excess, builder.and_(stored, WORD(~mask & WORD_MASK)))
-            if kind == types.uint64:
-                excess = builder.or_(excess, builder.lshr(value, WORD(WORD_BITS - 1)))
-            words[word] = builder.xor(words[word], builder.shl(stored, WORD(shift)))
-        fits = cgutils.is_null(builder, excess)
+        homes, shifts, masks, lowests = zip(*self.fields, strict=True)
+        items = zip(_values(builder, given, args[0]), items_of(given), strict=True)
+        values = [context.cast(builder, item, kind, types.int64) for item, kind in items]
+        vector = lanes.vector_of(builder, values)
+        stored = builder.sub(vector, lanes.constants(lowests))
+        too_high = builder.icmp_unsigned(">", stored, lanes.constants(masks))
+        signs = lanes.constants((kind == types.uint64) << WORD_BITS - 1 for kind in items_of(given))
+        fits = builder.and_(
+            cgutils.is_null(builder, lanes.as_bits(builder, too_high)),
+            cgutils.is_null(builder, lanes.union(builder, builder.and_(vector, signs))),
+        )
+        shifted, words = builder.shl(stored, lanes.constants(shifts)), []
+        for word in range(self.words):
+            own = lanes.picked(
+                builder, shifted, (n for n, home in enumerate(homes) if home == word)
+            )
+            words.append(builder.xor(lanes.union(builder, own), WORD(self.salt)))
         if self.words == 1:
             fits = builder.and_(fits, cgutils.is_not_null(builder, words[0]))
         packed = _joined(context, builder, self.packed_kind, iter(words))
         return context.make_tuple(builder, signature.return_type, [fits, packed])
 
     def _emit_unpack(self, context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        words = _values(builder, self.packed_kind, args[0])
-        items = []
-        for word, shift, mask, lowest in self.fields:
-            shifted = builder.lshr(builder.xor(words[word], WORD(self.salt)), WORD(shift))
-            items.append(builder.add(builder.and_(shifted, WORD(mask)), WORD(lowest)))
+        homes, shifts, masks, lowests = zip(*self.fields, strict=True)
+        words = [
+            builder.xor(w, WORD(self.salt)) for w in _values(builder, self.packed_kind, args[0])
+        ]
+        vector = lanes.picked(builder, lanes.vector_of(builder, words), homes)
+        stored = builder.and_(builder.lshr(vector, lanes.constants(shifts)), lanes.constants(masks))
+        items = lanes.values_of(builder, builder.add(stored, lanes.constants(lowests)), len(homes))
         return _joined(context, builder, self.kind, iter(items))
 
 
