@@ -78,21 +78,42 @@ def test_an_optional_job_leaves_time_to_do_without_it():
     release.set()
 
 
-def test_a_compile_outlives_a_timeout_and_the_program_may_end_during_one(bare):
+def test_a_compile_outlives_a_timeout(bare):
     script = """
         from nsearch.compiled.kernels.cache import Kernel
         compile, compiled = Kernel.compile, []
         Kernel.compile = lambda kernel: compiled.append(kernel) or compile(kernel)
-        def stopped(call):
-            advance_clock_while("compiling", 1000)
-            try:
-                call(timeout=1000)
-            except LimitReached as stop:
-                return "while compiling" in str(stop)
-        print(stopped(lambda **limit: probe.call(probe.double, 21, **limit)))
-        print(probe.call(probe.double, 21), len(compiled), stopped(twelve))
+        advance_clock_while("compiling", 1000)
+        try:
+            probe.call(probe.double, 21, timeout=1000)
+        except LimitReached as stop:
+            print("while compiling" in str(stop))
+        print(probe.call(probe.double, 21), len(compiled))
     """
-    assert bare(script) == "True\n42 1 True"
+    assert bare(script) == "True\n42 1"
+
+
+def test_the_program_may_end_while_llvm_is_at_work(bare):
+    script = """
+        import atexit, time
+        atexit.register(lambda: print(inside.is_set()))  # It runs after nsearch's own hook.
+        from llvmlite.binding import ffi
+        from threading import Event, Thread
+        from nsearch.compiled.kernels.loader import Meter, in_background
+
+        def work():
+            while True:
+                with ffi.lib._lock:
+                    inside.set()
+                    time.sleep(0.2)
+                    inside.clear()
+                time.sleep(0.001)
+
+        inside = Event()
+        Thread(target=in_background, args=(Meter(), "compiling", work), daemon=True).start()
+        inside.wait()
+    """
+    assert bare(script, prelude="") == "False"
 
 
 def test_a_module_may_compile_while_it_is_being_imported(bare, tmp_path):

@@ -4,6 +4,7 @@ The search only waits, and so still hears Ctrl-C and keeps to its timeout. One j
 A job that has begun is finished even if nobody waits any longer, so a later search finds it done.
 """
 
+import atexit
 import os
 import queue
 import sys
@@ -113,3 +114,12 @@ def _guard_forks() -> None:
         os.register_at_fork(
             before=_turn.acquire, after_in_parent=_turn.release, after_in_child=_turn.release
         )
+
+
+@atexit.register
+def _keep_out_of_llvm() -> None:
+    """A job under way is dropped at exit, but must not be inside LLVM as that is torn down."""
+    if _turn.acquire(blocking=False):
+        _turn.release()
+    elif library := getattr(sys.modules.get("llvmlite.binding.ffi"), "lib", None):
+        library._lock.__enter__()
