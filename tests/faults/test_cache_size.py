@@ -11,6 +11,7 @@ import pytest
 
 from nsearch import solve, tables
 from nsearch.puzzles import PermutationPuzzle
+from nsearch.runtime import cache
 from nsearch.runtime import table_files as store
 from nsearch.runtime.meter import Meter
 
@@ -51,6 +52,13 @@ def test_the_table_used_longest_ago_is_evicted(monkeypatch):
     fetch("d")
     assert names() == "acd"
     assert sum(file.stat().st_size for file in tables.stored()) <= 350_000
+
+
+def test_the_number_of_files_is_bounded_too(monkeypatch):
+    monkeypatch.setattr(cache, "MOST_FILES", 3)
+    for name in "abcde":
+        fetch(name)
+    assert 2 <= len(tables.stored()) <= 3
 
 
 def test_a_table_larger_than_the_cache_stays_in_memory_and_evicts_nothing(monkeypatch):

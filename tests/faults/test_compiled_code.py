@@ -73,8 +73,11 @@ def test_an_edited_zip_file_never_runs_older_code(bare, install):
 
 def test_python_without_docstrings_shares_the_cache(bare):
     stripped = {"PYTHONOPTIMIZE": "2"}
-    assert [bare(DOUBLE), bare(DOUBLE, **stripped)] == ["42", "42"]
-    assert [bare(NO_COMPILING + DOUBLE), bare(NO_COMPILING + DOUBLE, **stripped)] == ["42", "42"]
+    assert bare(DOUBLE) == "42"
+    [file] = bare.cache.rglob("*.nscode")
+    data = file.read_bytes()
+    assert [bare(DOUBLE, **stripped), bare(NO_COMPILING + DOUBLE, **stripped)] == ["42", "42"]
+    assert file.read_bytes() == data
 
 
 def test_two_processes_compile_at_once_and_altered_code_is_replaced(bare):

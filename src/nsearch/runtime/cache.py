@@ -17,6 +17,7 @@ from typing import Any
 from xxhash import xxh3_64
 
 DEFAULT_SIZE = "4 GB"
+MOST_FILES = 1000  # Each save lists them all.
 CHECKSUM_SIZE = 8
 TABLE_SUFFIX = ".nstable"
 STALE_SECONDS = 30 * 24 * 3600  # Anything but a table is deleted after so long without use.
@@ -79,7 +80,8 @@ def shrink_to(size: int) -> list[Path]:
     excess, deleted = sum(length for _, length, _ in files) - size, []
     for used, length, path in files:
         is_stale = path.suffix != TABLE_SUFFIX and used < time() - STALE_SECONDS
-        if (excess > 0 or size == 0 or is_stale) and delete([path]):
+        is_full = excess > 0 or size == 0 or len(files) - len(deleted) >= MOST_FILES
+        if (is_full or is_stale) and delete([path]):
             excess -= length
             deleted.append(path)
     for folder in sorted(_matching(f"{CODE_FOLDERS}/**/"), reverse=True):

@@ -21,7 +21,7 @@ _has_imported = False  # `sys.modules` also lists what another thread is still i
 _loaded: dict["Kernel", Callable[..., Any]] = {}
 
 
-def import_compiler(meter: Meter) -> None:
+def import_compiler(meter: Meter, *, optional: bool = False) -> None:
     """Raise `CannotCompile` if numba is switched off, or there is not the memory for it."""
     global _has_imported
     if not _has_imported:
@@ -29,7 +29,7 @@ def import_compiler(meter: Meter) -> None:
             _require_memory(IMPORT_BYTES, available_memory(), meter)
             _require_memory(IMPORT_ADDRESS_SPACE, available_address_space(), meter)
         name = "nsearch.compiled.kernels.cache"
-        in_background(meter, "loading the compiler", lambda: import_module(name))
+        in_background(meter, "loading the compiler", lambda: import_module(name), optional=optional)
         meter.discount_memory()
         _has_imported = True
     if modules["numba"].config.DISABLE_JIT:
@@ -41,7 +41,7 @@ def load(meter: Meter, *calls: tuple[Any, ...], optional: bool = False) -> list[
 
     A caller that can do without the code sets `optional`; see `in_background`.
     """
-    import_compiler(meter)
+    import_compiler(meter, optional=optional)
     from nsearch.compiled.kernels.cache import Kernel
 
     def load_missing() -> None:
