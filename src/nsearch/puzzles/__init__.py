@@ -4,7 +4,8 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from nsearch.puzzles.declared import pocket_cube, topspin
+    from nsearch.puzzles.cubes import pocket_cube, rubiks_cube
+    from nsearch.puzzles.declared import topspin
     from nsearch.puzzles.hanoi import Hanoi
     from nsearch.puzzles.pancakes import Pancakes
     from nsearch.puzzles.permutations.moves import cycles
@@ -22,13 +23,15 @@ __all__ = [
     "flipped",
     "pocket_cube",
     "replaced",
+    "rubiks_cube",
     "swapped",
     "topspin",
 ]
 
 # `import nsearch` passes through this package, so each module waits until it is asked for.
 _MODULES = {
-    "declared": ("pocket_cube", "topspin"),
+    "cubes": ("pocket_cube", "rubiks_cube"),
+    "declared": ("topspin",),
     "hanoi": ("Hanoi",),
     "pancakes": ("Pancakes",),
     "permutations.moves": ("cycles",),

@@ -1,11 +1,11 @@
 """A stabiliser chain: everything that the moves can do, without listing it (Schreier-Sims).
 
-Each level has a home cell. Its ways are one permutation for each cell to which the piece from
-that home can be taken, while the pieces of earlier levels stay at home. Every permutation that
-the moves can make is one way from each level, in exactly one manner.
+Each level has a base cell. Its transversal has one permutation for each cell to which the piece
+from that base can be taken, while the pieces of earlier levels stay where they are. Every
+permutation that the moves can make is a product of one from each level, in exactly one way.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Generator, Iterator, Sequence
 from math import prod
 from random import Random
 
@@ -13,22 +13,32 @@ from attrs import Factory, define
 
 from nsearch.puzzles.permutations.moves import IDENTITY, Permutation, inverse
 
-PATIENCE = 12  # For each cell: random products in a row that add nothing.
+IDLE_SIFTS = 12  # For each cell: random products in a row that add nothing.
 
 
 @define
 class Level:
-    home: int
-    ways: dict[int, Permutation]
-    ways_back: dict[int, Permutation]
+    base: int
+    transversal: dict[int, Permutation]
+    inverses: dict[int, Permutation]
     generators: list[Permutation] = Factory(list)
 
     @classmethod
-    def at(cls, home: int) -> "Level":
-        return cls(home, {home: IDENTITY}, {home: IDENTITY})
+    def at(cls, base: int) -> "Level":
+        return cls(base, {base: IDENTITY}, {base: IDENTITY})
 
-    def keep(self, way: Permutation) -> None:
-        self.ways[way[self.home]], self.ways_back[way[self.home]] = way, inverse(way)
+    def extend(self, generator: Permutation) -> list[Permutation]:
+        """Grow the transversal, and return the products that led to a cell that it had."""
+        self.generators.append(generator)
+        products, repeats = [each.translate(generator) for each in self.transversal.values()], []
+        for product in products:
+            cell = product[self.base]
+            if cell in self.transversal:
+                repeats.append(product)
+            else:
+                self.transversal[cell], self.inverses[cell] = product, inverse(product)
+                products += map(product.translate, self.generators)
+        return repeats
 
 
 @define(eq=False)
@@ -36,24 +46,26 @@ class Chain:
     levels: list[Level]
 
     @classmethod
-    def of(cls, moves: Sequence[Permutation], homes: Sequence[int], most: int) -> "Chain":
-        """`homes` is every cell, in the order wanted. Levels with no choice are dropped.
+    def build(
+        cls, moves: Sequence[Permutation], bases: Sequence[int], most: int
+    ) -> Generator[None, None, "Chain"]:
+        """Build a chain in short steps. `bases` is every cell, in the order wanted.
 
         `most` bounds the order. Random products fill a chain quickly, and if they reach that
         bound it is proved complete. Otherwise it is built with the proof, which is slower.
         """
-        chain = cls(list(map(Level.at, homes)))
-        chain._fill(_random_products(moves), patience=PATIENCE * len(homes))
+        chain = cls(list(map(Level.at, bases)))
+        yield from chain._fill(_random_products(moves), most)
         if chain.order < most:
-            chain = cls(list(map(Level.at, homes)))
+            chain = cls(list(map(Level.at, bases)))
             for move in moves:
-                chain._add(move, 0)
-        return cls([level for level in chain.levels if len(level.ways) > 1])
+                yield from chain._add(move, 0)
+        return cls([level for level in chain.levels if len(level.transversal) > 1])
 
     @property
     def order(self) -> int:
         """How many permutations the moves can make."""
-        return prod(len(level.ways) for level in self.levels)
+        return prod(len(level.transversal) for level in self.levels)
 
     def holds(self, permutation: Permutation, depth: int = 0) -> bool:
         return self._sift(permutation, depth)[0] == IDENTITY
@@ -62,55 +74,50 @@ class Chain:
         """Return the permutation that takes the piece of each level to the cell given for it."""
         whole = IDENTITY
         for depth, level in enumerate(self.levels):
-            whole = level.ways[cells[depth]].translate(whole)
-            cells = cells.translate(level.ways_back[cells[depth]])
+            whole = level.transversal[cells[depth]].translate(whole)
+            cells = cells.translate(level.inverses[cells[depth]])
         return whole
 
     def sample(self, rng: Random) -> Permutation:
         whole = IDENTITY
         for level in self.levels:
-            whole = level.ways[rng.choice(sorted(level.ways))].translate(whole)
+            whole = level.transversal[rng.choice(sorted(level.transversal))].translate(whole)
         return whole
 
     def _sift(self, permutation: Permutation, depth: int) -> tuple[Permutation, Level | None]:
-        """Undo a way at each level. Return what is left, and the level that had no way for it."""
+        """Put each base's piece back. Return what is left, and the level that could not."""
         for level in self.levels[depth:]:
-            if permutation == IDENTITY:
-                break
-            back = level.ways_back.get(permutation[level.home])
-            if back is None:
-                return permutation, level
-            permutation = permutation.translate(back)
+            if (cell := permutation[level.base]) != level.base:
+                if cell not in level.inverses:
+                    return permutation, level
+                permutation = permutation.translate(level.inverses[cell])
         return permutation, None
 
-    def _fill(self, products: Iterator[Permutation], patience: int) -> None:
-        idle = 0
-        while idle < patience:
-            way, level = self._sift(next(products), 0)
+    def _fill(self, products: Iterator[Permutation], most: int) -> Iterator[None]:
+        idle, order = 0, 1
+        while order < most and idle < IDLE_SIFTS * len(self.levels):
+            residue, level = self._sift(next(products), 0)
             idle = 0 if level else idle + 1
             if level:
-                level.keep(way)
+                level.extend(residue)
+                order = self.order
+            yield
 
-    def _add(self, generator: Permutation, depth: int) -> None:
-        if self.holds(generator, depth):
-            return
-        level = self.levels[depth]
-        level.generators.append(generator)
-        pending = [way.translate(generator) for way in level.ways.values()]
-        while pending:
-            way = pending.pop()
-            cell = way[level.home]
-            if cell in level.ways:
-                self._add(way.translate(level.ways_back[cell]), depth + 1)
-            else:
-                level.keep(way)
-                pending += map(way.translate, level.generators)
+    def _add(self, generator: Permutation, depth: int) -> Iterator[None]:
+        if not self.holds(generator, depth):
+            level = self.levels[depth]
+            for product in level.extend(generator):
+                schreier_generator = product.translate(level.inverses[product[level.base]])
+                yield from self._add(schreier_generator, depth + 1)
+        else:
+            yield
 
 
 def _random_products(moves: Sequence[Permutation]) -> Iterator[Permutation]:
     """Keep multiplying one of a pool by another. The seed is fixed, since ranks depend on it."""
-    rng, pool = Random(0), [*moves, *[IDENTITY] * 8]
+    rng, pool, product = Random(0), [*moves, *[IDENTITY] * 8], IDENTITY
     while True:
         one, other = rng.sample(range(len(pool)), 2)
         pool[one] = pool[one].translate(pool[other])
-        yield pool[one]
+        product = product.translate(pool[one])
+        yield product

@@ -1,44 +1,75 @@
 """What follows from a puzzle's moves alone, whatever its goal."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from functools import cached_property, lru_cache
 from math import factorial, prod
+from typing import TypeVar
 
-from attrs import frozen
+from attrs import define, field
 
 from nsearch.puzzles.permutations.chain import Chain
-from nsearch.puzzles.permutations.moves import IDENTITY, Permutation, is_even, padded
+from nsearch.puzzles.permutations.moves import (
+    IDENTITY,
+    MOST_CELLS,
+    Permutation,
+    differences,
+    is_even,
+    padded,
+)
 from nsearch.puzzles.permutations.pruning import pruning_automaton
 from nsearch.puzzles.permutations.symmetry import symmetries
 
+T = TypeVar("T")
 
-@frozen(eq=False)
+MOST_QUICK_CELLS = 64  # Up to here, a stabiliser chain takes a few hundredths of a second.
+
+
+def finished(steps: Generator[None, None, T]) -> T:
+    """Run work that comes in steps to its end, where no limit applies."""
+    while True:
+        try:
+            next(steps)
+        except StopIteration as end:
+            return end.value  # type: ignore[no-any-return]
+
+
+@define(eq=False, slots=False)
 class Group:
     size: int  # Of the puzzle, in cells.
     moves: tuple[Permutation, ...]
+    _chain: Chain | None = field(default=None, init=False)
 
     @staticmethod
-    @lru_cache(maxsize=32)
+    @lru_cache(maxsize=16)
     def of(size: int, moves: tuple[Permutation, ...]) -> "Group":
         return Group(size, moves)
 
-    @cached_property
+    @property
+    def is_small(self) -> bool:
+        return self.size <= MOST_QUICK_CELLS
+
+    @property
     def chain(self) -> Chain:
-        most = prod(map(factorial, Counter(self.orbits).values()))
-        if most > 1 and all(map(is_even, self.moves)):
-            most //= 2
-        return Chain.of(self.moves, list(self._by_closeness(frozenset())), most)
+        return self._chain or finished(self.build_chain())
+
+    def build_chain(self) -> Generator[None, None, Chain]:
+        if self._chain is None:
+            most = prod(map(factorial, Counter(self.orbits).values()))
+            if most > 1 and all(map(is_even, self.moves)):
+                most //= 2
+            bases = list(self._by_closeness(frozenset()))
+            self._chain = yield from Chain.build(self.moves, bases, most)
+        return self._chain
 
     def chain_from(self, unwanted: frozenset[int]) -> Chain:
         """Return a chain that leaves some cells to the last."""
-        return Chain.of(self.moves, list(self._by_closeness(unwanted)), self.chain.order)
+        bases = list(self._by_closeness(unwanted))
+        return finished(Chain.build(self.moves, bases, self.chain.order))
 
     @cached_property
     def symmetries(self) -> list[Permutation]:
-        # In this order a move leads to each cell from an earlier one, which limits its image.
-        cells = [cell for first in sorted(set(self.orbits)) for cell in self._ways_from(first)]
-        return symmetries(self.moves, cells)
+        return list(symmetries(list(dict.fromkeys(self.moves)), IDENTITY[: self.size]).values())
 
     @cached_property
     def automaton(self) -> list[list[int]]:
@@ -47,57 +78,49 @@ class Group:
     @cached_property
     def orbits(self) -> list[int]:
         """For each cell, the lowest cell that its piece can reach."""
-        return [escort[0] for escort in self._escorts]
+        return [orbit[0] for orbit, _ in self.blocks]
 
-    def signatures(self, looks: bytes) -> list[bytes]:
-        """Describe each cell's piece by what no move changes.
+    def signatures(self, colours: bytes) -> list[bytes]:
+        """Describe each cell's piece by what no move changes: its orbit, and its block's colours.
 
-        That is its orbit, its look, and the looks of the pieces that always travel with it. So the
-        stickers of a cube, which share six colours, are told apart by their neighbours.
+        So the stickers of a cube, which share six colours, are told apart by their neighbours.
         """
-        table = padded(looks)
-        return [orbit + companions.translate(table) for orbit, companions in self._labels]
+        table = padded(colours)
+        return [orbit + block.translate(table) for orbit, block in self.blocks]
 
     @cached_property
-    def _labels(self) -> list[tuple[bytes, bytes]]:
-        return [(bytes([orbit]), companions) for orbit, companions in self._escorts]
+    def blocks(self) -> list[tuple[bytes, bytes]]:
+        """For each cell: its orbit, and the cells whose pieces always travel with its piece.
 
-    @cached_property
-    def _escorts(self) -> list[tuple[int, bytes]]:
-        """For each cell, its orbit and the cells that travel with it, in an order moves keep."""
-        found: dict[int, tuple[int, bytes]] = {}
+        The cell itself is first, and the others are in an order that moves keep.
+        """
+        found: dict[int, tuple[bytes, bytes]] = {}
         for first in range(self.size):
             if first not in found:
-                ways = self._ways_from(first)
-                others = (cell for cell in range(self.size) if cell != first and self._moved[cell])
-                party = bytes([first, *(cell for cell in others if self._follows(cell, ways))])
-                found |= {cell: (first, party.translate(way)) for cell, way in ways.items()}
+                transversal, strays = self._schreier_tree(first)
+                others = (c for c in range(self.size) if c != first and self.movers[c])
+                block = bytes([first, *(cell for cell in others if not strays[cell])])
+                for cell, permutation in transversal.items():
+                    found[cell] = bytes([first]), block.translate(permutation)
         return [found[cell] for cell in range(self.size)]
 
-    def _ways_from(self, first: int) -> dict[int, Permutation]:
-        ways, pending = {first: IDENTITY}, [first]
-        for cell in pending:
-            for move in self.moves:
-                if move[cell] not in ways:
-                    ways[move[cell]] = ways[cell].translate(move)
-                    pending.append(move[cell])
-        return ways
-
-    def _follows(self, other: int, ways: dict[int, Permutation]) -> bool:
-        """Tell whether the place of the piece that `ways` lead about decides that of another."""
-        return all(
-            move[way[other]] == ways[move[cell]][other]
-            for cell, way in ways.items()
-            for move in self.moves
-        )
-
     @cached_property
-    def _moved(self) -> list[int]:
+    def movers(self) -> list[int]:
         """For each cell, a bit for each move that disturbs it."""
         return [
             sum((move[cell] != cell) << place for place, move in enumerate(self.moves))
             for cell in range(self.size)
         ]
+
+    def _schreier_tree(self, first: int) -> tuple[dict[int, Permutation], bytes]:
+        """Return a permutation to each cell of an orbit, and the cells on which two such differ."""
+        transversal, cells, strays = {first: IDENTITY}, [first], 0
+        for cell in cells:
+            for product in map(transversal[cell].translate, self.moves):
+                if product[first] not in transversal:
+                    cells.append(product[first])
+                strays |= differences(product, transversal.setdefault(product[first], product))
+        return transversal, strays.to_bytes(MOST_CELLS)
 
     def _by_closeness(self, unwanted: frozenset[int]) -> Iterator[int]:
         """Order the cells so that each shares many moves with those before it.
@@ -113,4 +136,4 @@ class Group:
             orbit = self.orbits[best]
             del shared[best]
             for cell in shared:
-                shared[cell] += (self._moved[cell] & self._moved[best]).bit_count()
+                shared[cell] += (self.movers[cell] & self.movers[best]).bit_count()

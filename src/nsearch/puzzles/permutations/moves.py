@@ -5,10 +5,12 @@ A `Permutation` lists where each cell's piece goes. It is padded to 256 bytes, s
 `cells.translate(permutation)` moves many pieces at once, and composes two permutations.
 """
 
-from collections.abc import Iterable, Mapping, Sequence, Set
+from collections.abc import Collection, Iterable, Mapping, Sequence, Set
 from contextlib import suppress
 from operator import index
 from typing import Any, TypeAlias
+
+from nsearch.errors import unknown_name
 
 Permutation: TypeAlias = bytes
 
@@ -25,6 +27,11 @@ def inverse(permutation: Permutation) -> Permutation:
     return bytes.maketrans(permutation, IDENTITY)
 
 
+def differences(one: Permutation, other: Permutation) -> int:
+    """Return a number whose bytes are zero at the cells where two permutations agree."""
+    return int.from_bytes(one) ^ int.from_bytes(other)
+
+
 def is_even(permutation: Permutation) -> bool:
     cells, swaps = bytearray(permutation), 0
     for place in range(MOST_CELLS):
@@ -36,6 +43,10 @@ def is_even(permutation: Permutation) -> bool:
 
 def cycles(size: int, *rings: Sequence[int]) -> tuple[int, ...]:
     """Return the move on `size` cells that carries each piece to the next cell of its ring.
+
+    Args:
+        size: How many cells the puzzle has.
+        *rings: The cells of each cycle, in order. No cell may be in two.
 
     >>> cycles(4, (0, 1, 2))
     (2, 0, 1, 3)
@@ -51,22 +62,36 @@ def cycles(size: int, *rings: Sequence[int]) -> tuple[int, ...]:
 
 
 def read_moves(declared: Mapping[str, Iterable[int]], size: int) -> dict[str, tuple[int, ...]]:
-    """Check the moves, and put after each its inverse, primed, if that is not declared too."""
     if not isinstance(declared, Mapping):
         raise TypeError(f"moves must map each name to a permutation, not {declared!r}")
     if not declared:
         raise ValueError("a puzzle needs at least one move")
-    given = {name: _read_move(name, move, size) for name, move in declared.items()}
+    return {name: _read_move(name, move, size) for name, move in declared.items()}
+
+
+def with_inverses(given: dict[str, tuple[int, ...]]) -> dict[str, tuple[int, ...]]:
+    """Put after each move its inverse, primed, if that is not declared too."""
     known, moves = set(given.values()), {}
     for name, move in given.items():
         moves[name] = move
-        undo = tuple(inverse(padded(move))[:size])
+        undo = tuple(inverse(padded(move))[: len(move)])
         if undo not in known:
             if f"{name}'" in given:
                 raise ValueError(f"move {name + chr(39)!r} does not undo {name!r}; rename it")
             known.add(undo)
             moves[f"{name}'"] = undo
     return moves
+
+
+def split_names(moves: Iterable[str], known: Collection[str]) -> list[str]:
+    """Return the names in some texts, each of which is a name, or names with spaces between."""
+    names = []
+    for text in moves:
+        names += text.split() if isinstance(text, str) and text not in known else [text]
+    for name in names:
+        if not isinstance(name, str) or name not in known:
+            raise ValueError(unknown_name("move", name, known))
+    return names
 
 
 def _read_move(name: Any, move: Any, size: int) -> tuple[int, ...]:

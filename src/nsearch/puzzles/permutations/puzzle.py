@@ -12,7 +12,14 @@ from nsearch.errors import unknown_name
 from nsearch.puzzles.permutations import numbering
 from nsearch.puzzles.permutations.frame import Frame
 from nsearch.puzzles.permutations.group import Group
-from nsearch.puzzles.permutations.moves import MOST_CELLS, inverse, padded, read_moves
+from nsearch.puzzles.permutations.moves import (
+    MOST_CELLS,
+    inverse,
+    padded,
+    read_moves,
+    split_names,
+    with_inverses,
+)
 
 DEFAULT_MEMORY = 64_000_000
 PATTERNS = "pattern-database"
@@ -50,7 +57,7 @@ class PermutationPuzzle:
             raise ValueError(f"a goal must have 1 to {MOST_CELLS} pieces, not {len(pieces)}")
         if index(memory) < 0:
             raise ValueError(f"memory must be 0 or more, not {memory}")
-        moves = read_moves(moves, len(pieces))
+        moves = with_inverses(read_moves(moves, len(pieces)))
         sources = {name: bytes(move) for name, move in moves.items()}
         group = Group.of(len(pieces), tuple(inverse(padded(move)) for move in sources.values()))
         labels = tuple(dict.fromkeys(pieces))
@@ -63,7 +70,7 @@ class PermutationPuzzle:
 
     def state(self, pieces: Iterable[Hashable]) -> "Arrangement":
         """Return the arrangement that has these pieces, cell by cell."""
-        pieces = tuple(pieces)
+        pieces = self.read_cells(pieces)
         given, wanted = Counter(pieces), Counter(self.goal.pieces)
         if given != wanted:
             raise ValueError(
@@ -71,6 +78,14 @@ class PermutationPuzzle:
                 f"missing, and {list((given - wanted).elements())} are extra"
             )
         return Arrangement(self, bytes(map(self.labels.index, pieces)))
+
+    def read_cells(self, cells: Iterable[Hashable]) -> tuple[Hashable, ...]:
+        """Return one value for each cell. Text may have spaces and line breaks to group them."""
+        if isinstance(cells, str) and len(cells) != self.group.size:
+            cells = "".join(cells.split())
+        if len(cells := tuple(cells)) != self.group.size:
+            raise ValueError(f"the puzzle has {self.group.size} cells, not {len(cells)}")
+        return cells
 
     def random_state(self, seed: int | None = None) -> "Arrangement":
         """Return one of the arrangements that can reach the goal, each as likely as any other."""
@@ -87,7 +102,7 @@ class PermutationPuzzle:
         return hash(self._goal_looks)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _declare, (self.moves, self.goal.pieces, self.memory)
+        return _declare, (type(self), self.moves, self.goal.pieces, self.memory)
 
     def __repr__(self) -> str:
         return f"<PermutationPuzzle of {self.group.size} pieces: {' '.join(self.moves)}>"
@@ -117,9 +132,7 @@ class Arrangement:
 
     def after(self, *moves: str) -> "Arrangement":
         looks, sources = self.looks, self.puzzle.sources
-        for move in moves:
-            if move not in sources:
-                raise ValueError(unknown_name("move", move, sources))
+        for move in split_names(moves, sources):
             looks = sources[move].translate(padded(looks))
         return Arrangement(self.puzzle, looks)
 
@@ -168,5 +181,5 @@ class Arrangement:
         return f"Arrangement({''.join(pieces) if is_text else pieces!r})"
 
 
-def _declare(moves: Any, goal: Any, memory: int) -> PermutationPuzzle:
-    return PermutationPuzzle(moves, goal, memory=memory)
+def _declare(cls: type[PermutationPuzzle], moves: Any, goal: Any, memory: int) -> PermutationPuzzle:
+    return cls(moves, goal, memory=memory)

@@ -66,12 +66,14 @@ def _largest_pattern(
 
 def _of_distinct(group: Group, chain: Chain, room: float) -> Pattern | None:
     levels = list(chain.levels)
-    while (count := prod(len(level.ways) for level in levels)) > room:
+    while (count := prod(len(level.transversal) for level in levels)) > room:
         if len(levels) <= 1:
             return None
         levels.pop()
-    kinds = tuple((level.home,) for level in levels)
-    still_free = [way for level in chain.levels[len(levels) :] for way in level.ways.values()]
+    kinds = tuple((level.base,) for level in levels)
+    still_free = [
+        way for level in chain.levels[len(levels) :] for way in level.transversal.values()
+    ]
     settled = frozenset(c for c in range(group.size) if all(way[c] == c for way in still_free))
     # `Placings` is the faster, and as dense where the moves can put the pieces anywhere.
     if group.size <= MOST_MASKED_CELLS and Placings.count_for(group, kinds) == count:

@@ -34,7 +34,7 @@ class Database:
     def fewest_kept(group: Group, kinds: Kinds) -> Kinds:
         """Return pieces whose cells are enough to tell arrangements apart."""
         is_distinct = len(kinds) == group.size
-        return tuple((level.home,) for level in group.chain.levels) if is_distinct else kinds
+        return tuple((level.base,) for level in group.chain.levels) if is_distinct else kinds
 
     @cached_property
     def is_whole(self) -> bool:

@@ -72,12 +72,12 @@ class Sifted:
         digits, ends = [0] * (len(levels) * size), [0] * (len(levels) * size)
         ways, ways_back = [0] * (len(digits) * size), [0] * (len(digits) * size)
         for slot, level in enumerate(levels):
-            for digit, cell in enumerate(sorted(level.ways)):
+            for digit, cell in enumerate(sorted(level.transversal)):
                 at = slot * size + cell
                 digits[at], ends[slot * size + digit] = digit, cell
-                ways[at * size : (at + 1) * size] = level.ways[cell][:size]
-                ways_back[at * size : (at + 1) * size] = level.ways_back[cell][:size]
-        radices = [len(level.ways) for level in levels]
+                ways[at * size : (at + 1) * size] = level.transversal[cell][:size]
+                ways_back[at * size : (at + 1) * size] = level.inverses[cell][:size]
+        radices = [len(level.transversal) for level in levels]
         return cls(size, len(levels), prod(radices), radices, digits, ends, ways, ways_back)
 
     def rank(self, cells: Any) -> int:
