@@ -77,7 +77,7 @@ def accept(path: Path, chunks: Iterable[Any], checksum: bytes) -> None:
 def shrink_to(size: int) -> list[Path]:
     """Delete what is stale, then what was used longest ago. Return the files deleted."""
     files = sorted(_own_files())
-    excess, deleted = sum(length for _, length, _ in files) - size, []
+    excess, deleted = sum(length for _, length, _ in files) - size, list[Path]()
     for used, length, path in files:
         is_stale = path.suffix != TABLE_SUFFIX and used < time() - STALE_SECONDS
         is_full = excess > 0 or size == 0 or len(files) - len(deleted) >= MOST_FILES

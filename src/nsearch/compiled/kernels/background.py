@@ -14,7 +14,7 @@ from functools import cache
 from math import inf
 from threading import RLock, Thread, current_thread
 from types import FrameType
-from typing import Generic, TypeVar
+from typing import Any, TypeVar, cast
 
 from nsearch.errors import LimitReached
 from nsearch.primitives.markers import CannotCompile
@@ -48,53 +48,44 @@ def in_background(
     if current_thread().name == THREAD_NAME or _is_importing():
         with _turn:
             return function()
-    job, patience = _Job(function), (meter.seconds + meter.timeout) / 2 if optional else inf
+    outcomes = queue.SimpleQueue[Any]()  # Unlike an event, Ctrl-C cannot leave it locked.
+    patience = (meter.seconds + meter.timeout) / 2 if optional else inf
+    is_wanted = True
     try:
-        job.start()
-        while not job.wait():
+        _start(lambda: outcomes.put(_in_turn(function, lambda: is_wanted)))
+        while True:
+            with suppress(queue.Empty):
+                value, error = outcomes.get(timeout=SLICE_SECONDS)
+                break
             meter.check(activity)
             if meter.seconds > patience:
                 raise CompilerUnavailable.because("had too little time to compile", meter)
     finally:
-        job.is_wanted = False
-    return job.result()
+        is_wanted = False
+    if error is not None:
+        raise error
+    return cast(T, value)
 
 
-class _Job(Generic[T]):
-    def __init__(self, function: Callable[[], T]) -> None:
-        self.is_wanted = True
-        self._function = function
-        self._error: BaseException | None = None
-        self._ended = queue.SimpleQueue[None]()  # Unlike an event, Ctrl-C cannot leave it locked.
+def _start(job: Callable[[], None]) -> None:
+    try:
+        Thread(target=job, name=THREAD_NAME, daemon=True).start()
+    except RuntimeError:  # The program is ending, or may have no more threads.
+        job()
 
-    def start(self) -> None:
-        try:
-            Thread(target=self._run, name=THREAD_NAME, daemon=True).start()
-        except RuntimeError:  # The program is ending, or may have no more threads.
-            self._run()
 
-    def _run(self) -> None:
-        while not _turn.acquire(timeout=SLICE_SECONDS):
-            if not self.is_wanted:
-                return
-        try:
-            self._value = self._function()
-        except BaseException as error:
-            self._error = error
-        finally:
-            _turn.release()
-            self._ended.put(None)
-
-    def wait(self) -> bool:
-        with suppress(queue.Empty):
-            self._ended.get(timeout=SLICE_SECONDS)
-            return True
-        return False
-
-    def result(self) -> T:
-        if self._error is not None:
-            raise self._error
-        return self._value
+def _in_turn(
+    function: Callable[[], T], is_wanted: Callable[[], bool]
+) -> tuple[T | None, BaseException | None]:
+    while not _turn.acquire(timeout=SLICE_SECONDS):
+        if not is_wanted():
+            return None, None
+    try:
+        return function(), None
+    except BaseException as error:
+        return None, error
+    finally:
+        _turn.release()
 
 
 def _is_importing() -> bool:

@@ -12,10 +12,12 @@ from types import FunctionType
 from typing import Any
 
 import numba
+import numba.cpython.hashing  # It defines symbols that saved code may use.
 from attrs import frozen
 from numba.core.compiler import Compiler, CompileResult
 from numba.core.compiler_lock import global_compiler_lock
 from numba.core.registry import cpu_target
+from numba.core.runtime import rtsys
 from numba.core.serialize import dumps
 from xxhash import xxh3_64_hexdigest
 
@@ -65,7 +67,7 @@ class Kernel:
             return None
         with global_compiler_lock:
             context = cpu_target.target_context
-            context.refresh()
+            rtsys.initialize(context)  # The rest of numba is slow to load, and only compiles.
             return CompileResult._rebuild(context, *pickle.loads(data)).entry_point
 
     def compile(self) -> Any:
