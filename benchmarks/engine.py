@@ -9,14 +9,14 @@ from types import NoneType
 from unittest.mock import patch
 
 from harness import best_of, show
+from nsearch.engine.best_first import best_first
+from nsearch.inlining import specialized
 from py_search.base import Node, Problem
 from py_search.informed import best_first_search, iterative_deepening_best_first_search
 from py_search.uninformed import breadth_first_search
 from workloads import WORKLOADS
 
 from nsearch.engine import kit
-from nsearch.engine.best_first import best_first
-from nsearch.inlining import specialized
 
 PY_SEARCH = {
     "bfs": breadth_first_search,

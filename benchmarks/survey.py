@@ -17,6 +17,7 @@ from pathlib import Path
 from statistics import median
 
 from harness import best_of, show, timed
+from nsearch.engine.plan import ALGORITHMS
 
 from nsearch import (
     Board,
@@ -30,7 +31,6 @@ from nsearch import (
     solve_many,
 )
 from nsearch.drawing import SearchTree
-from nsearch.engine.plan import ALGORITHMS
 from nsearch.puzzles.tiles import read_boards, verify, write_moves
 from nsearch.puzzles.tiles.heuristics import NAMES as HEURISTICS
 from nsearch.testing import check_heuristic, exact_distances

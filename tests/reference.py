@@ -70,7 +70,10 @@ def assert_honest(solution, optimum):
         assert solution.ratio is None
     else:
         assert (solution.ratio > 1) == (solution.guarantee == "bounded")
-        assert at_most(solution.cost, solution.ratio * optimum)
+        exact = isinstance(optimum, int | Fraction)
+        assert at_most(
+            solution.cost, (Fraction(solution.ratio) if exact else solution.ratio) * optimum
+        )
 
 
 COSTS = {
@@ -79,6 +82,8 @@ COSTS = {
     "zero": lambda random: random.choice([0, 0, 1, 2]),
     "real": lambda random: random.random(),
     "fractions": lambda random: Fraction(random.randint(1, 9), random.randint(1, 9)),
+    "tenths": lambda random: random.randint(1, 4) / 10,
+    "huge": lambda random: 10**18 + random.randint(0, 3),
 }
 
 
@@ -103,6 +108,14 @@ class RandomProblem:
             else random.choice([0, 5, inf])
             for state in range(size)
         ]
+
+        share = Fraction(seed % 3, 2)
+        self.consistent = [left[state] * share if state in left else inf for state in range(size)]
+        if costs == "huge":  # A float must not round the exact costs that it is added to.
+            self.estimates = [h if h == inf else float(h // 4096 * 4096) for h in self.estimates]
+
+    def heuristic_for(self, algorithm):
+        return (self.consistent if algorithm == "bidirectional-a*" else self.estimates).__getitem__
 
     def is_goal(self, state):
         return state == self.goal
@@ -147,7 +160,9 @@ def grid(cell):
 # Every algorithm, with the options that it needs or that make its weak points show.
 PRESETS = {
     "bfs": {},
+    "dfs": {},
     "bidirectional-bfs": {},
+    "bidirectional-a*": {},
     "dijkstra": {},
     "a*": {},
     "weighted-a*": {"weight": 1.5},
@@ -160,7 +175,15 @@ PRESETS = {
     "ida*": {},
     "enhanced-ida*": {"table_size": 5},
 }
-OPTIMAL = ("bidirectional-bfs", "dijkstra", "a*", "anytime-a*", "ida*", "enhanced-ida*")
+OPTIMAL = (
+    "bidirectional-a*",
+    "bidirectional-bfs",
+    "dijkstra",
+    "a*",
+    "anytime-a*",
+    "ida*",
+    "enhanced-ida*",
+)
 FEWEST_MOVES = ("bfs", "iddfs")
 
 

@@ -12,7 +12,7 @@ FILES = {
 # Lowest first.
 LAYERS = [
     "svg",
-    "protocols results errors tables inlining primitives runtime",
+    "protocols results errors tables primitives runtime",
     "frontiers visited",
     "engine",
     "algorithms",

@@ -2,13 +2,17 @@
 
 from nsearch.api.all_solutions import all_solutions
 from nsearch.api.arguments import AnyOf
+from nsearch.api.batched import batched
 from nsearch.api.compare import compare
+from nsearch.api.explore import Reached, explore
+from nsearch.api.graphs import graph, neighbours
 from nsearch.api.layers import layers
 from nsearch.api.prepare import prepare
 from nsearch.api.scramble import scramble, scrambles
+from nsearch.api.search import Search
 from nsearch.api.solve import solve
 from nsearch.api.solve_many import solve_many
-from nsearch.engine.observing import Step, Trace
+from nsearch.engine.observers import Step, Trace
 from nsearch.errors import LimitReached, SearchError, Unsolvable
 from nsearch.protocols import State
 from nsearch.puzzles.tiles.board import Board
@@ -20,6 +24,8 @@ __all__ = [
     "AnyOf",
     "Board",
     "LimitReached",
+    "Reached",
+    "Search",
     "SearchError",
     "Solution",
     "State",
@@ -28,8 +34,12 @@ __all__ = [
     "Trace",
     "Unsolvable",
     "all_solutions",
+    "batched",
     "compare",
+    "explore",
+    "graph",
     "layers",
+    "neighbours",
     "prepare",
     "scramble",
     "scrambles",

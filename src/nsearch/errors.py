@@ -7,15 +7,45 @@ from nsearch.results import Stats
 
 
 class SearchError(Exception):
-    """A well-formed problem that was not solved."""
+    """A well-formed problem that was not solved: the base of `Unsolvable` and `LimitReached`.
+
+    >>> from nsearch import solve
+    >>> try:
+    ...     solve("213456780")
+    ... except SearchError as error:
+    ...     print(type(error).__name__)
+    Unsolvable
+    """
 
 
 class Unsolvable(SearchError):
-    """It is proved that no goal can be reached."""
+    """It is proved that no goal can be reached.
+
+    >>> from nsearch import solve
+    >>> solve(0, 5, successors=lambda n: [("next", (n + 1) % 3, 1)])
+    Traceback (most recent call last):
+    nsearch.errors.Unsolvable: no goal can be reached: the search ended after 3 expansions
+    """
+
+
+class GoalOfWrongType(Unsolvable, TypeError):
+    """No goal can be reached, and the likely cause is that no state has the goal's type."""
 
 
 class LimitReached(SearchError):
-    """The search stopped early. No solution costs less than `lower_bound`, if h is admissible."""
+    """The search stopped early, at a limit on nodes, time or memory, or because it was cancelled.
+
+    Attributes:
+        stats: The work that it did.
+        lower_bound: No solution costs less, if the heuristic never overestimates.
+
+    >>> from nsearch import solve
+    >>> try:
+    ...     solve(0, 100, successors=lambda n: [("next", n + 1, 1)], max_nodes=10)
+    ... except LimitReached as limit:
+    ...     print(limit.stats.expanded, limit.lower_bound)
+    10 9
+    """
 
     def __init__(self, message: str, stats: Stats, lower_bound: float) -> None:
         super().__init__(message)

@@ -1,10 +1,14 @@
 """What a puzzle or a part must offer. Nothing inherits from these: having the methods is enough."""
 
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import Any, Protocol, Self, TypeAlias, TypeVar
+
+from nsearch.runtime.meter import Meter
 
 S_co = TypeVar("S_co", covariant=True)
 M_co = TypeVar("M_co", covariant=True)
+Task_contra = TypeVar("Task_contra", contravariant=True)
+Form_co = TypeVar("Form_co", covariant=True)
 
 Successors: TypeAlias = Callable[[Any], Iterable[tuple[Any, Any, float]]]
 Heuristic: TypeAlias = Callable[[Any], float]
@@ -63,6 +67,81 @@ class HasGoal(Protocol):
 
     def default_goal(self) -> Self:
         """Return the solved position."""
+
+
+class HasDefaultAlgorithm(Protocol):
+    """Says what `algorithm="auto"` means for this puzzle, in place of A*."""
+
+    @property
+    def default_algorithm(self) -> str:
+        """The name of an algorithm."""
+
+
+class Undirected(Protocol):
+    """Lets a search from both ends use the puzzle's heuristic backward too."""
+
+    @property
+    def undirected(self) -> bool:
+        """Whether every move can be undone at the same cost."""
+
+
+class UnitMoves(Protocol):
+    """Lets a search keep no parents, since the costs show the way back."""
+
+    @property
+    def unit_moves(self) -> bool:
+        """Whether every move costs 1 and can be undone."""
+
+
+class Compilable(Protocol[Task_contra, Form_co]):
+    """Lets a search run as machine code. `@native` gives a class this ability."""
+
+    def compiled_form(self, task: Task_contra) -> Form_co | None:
+        """Return the `CompiledForm` of a `Task`, or None if it has to be interpreted."""
+
+
+class Admissible(Protocol):
+    """A heuristic that is known to be consistent, so that solutions are called "optimal"."""
+
+    @property
+    def admissible_for(self) -> Any:
+        """The goal that it was made for. Using it for another is an error."""
+
+
+class KnowsGoals(Protocol):
+    """A heuristic that was made for certain goals. Using it for another is an error."""
+
+    def serves(self, goal: Any) -> bool:
+        """Tell whether its estimates are distances to this goal."""
+
+
+class HasTables(Protocol):
+    """A heuristic with something to build, which is then built within the search's limits."""
+
+    def load_tables(self, meter: Meter) -> None:
+        """Build or load what is missing, calling `meter.check` now and then."""
+
+
+class Combined(Protocol):
+    """A heuristic that takes the highest of several, and so has the abilities that they have."""
+
+    @property
+    def heuristics(self) -> Sequence[Heuristic]:
+        """The heuristics that it is made of."""
+
+    def with_heuristics(self, heuristics: Sequence[Heuristic]) -> Heuristic:
+        """Return the same combination of others."""
+
+
+class EstimatesBatches(Protocol):
+    """A heuristic that is quicker for many states at once. `batched` makes one."""
+
+    @property
+    def batch_size(self) -> int:
+        """How many states A* gathers before it asks."""
+
+    def estimate_batch(self, states: Sequence[Any]) -> Sequence[float]:
+        """Return an estimate for each state, in order."""
 
 
 class Frontier(Protocol):

@@ -12,7 +12,9 @@ M = TypeVar("M")
 
 MOST_MOVES_IN_A_NOTEBOOK = 1_000
 
-Guarantee: TypeAlias = Literal["optimal", "optimal-if-admissible", "bounded", "none"]
+Guarantee: TypeAlias = Literal[
+    "optimal", "optimal-if-admissible", "optimal-if-consistent", "bounded", "none"
+]
 Notation: TypeAlias = Literal["blank", "tile", "number", "compact"]
 
 

@@ -105,8 +105,9 @@ def test_a_maximum_is_trusted_only_if_every_part_is():
     start, goal = Board("283104765"), Board("123804765")
     own = [start.heuristic(goal, name) for name in ("misplaced", "manhattan")]
     elsewhere = start.heuristic(start, "misplaced")
-    for extra, guarantee in ((), "optimal"), ((elsewhere,), "optimal-if-admissible"):
-        assert solve(start, goal, heuristic=maximum(*own, *extra)).guarantee == guarantee
+    assert solve(start, goal, heuristic=maximum(*own)).guarantee == "optimal"
+    with pytest.raises(ValueError, match="made for another goal"):
+        solve(start, goal, heuristic=maximum(*own, elsewhere))
     assert solve(start, goal, heuristic=maximum(*own, lambda board: 0)).guarantee != "optimal"
 
 

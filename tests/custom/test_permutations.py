@@ -6,13 +6,13 @@ from itertools import permutations
 from math import factorial
 
 import pytest
-from attrs import evolve
+import speeds
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from reference import distances, replay
 
 from nsearch import LimitReached, Unsolvable, layers, solve, tables
-from nsearch.api.arguments import fast_path, pose
+from nsearch.algorithms import IDAStar
 from nsearch.puzzles import Arrangement, PermutationPuzzle, cycles, pocket_cube, topspin
 from nsearch.puzzles.permutations.packed import ArrangementPacking
 from nsearch.testing import assert_consistent, check_state
@@ -38,11 +38,8 @@ def true_distances(puzzle, pieces):
 
 def compiled(start, goal, algorithm, **options):
     """Solve in the compiled loop, however easy the search."""
-    request = pose(start, goal, algorithm, options)
-    request.plan = evolve(request.plan)  # A copy is not the preset that has short cuts.
-    solution = fast_path(request).solve()
-    assert solution.stats.compiled
-    return solution
+    chosen = type("Plain", (IDAStar,), {})() if algorithm == "ida*" else algorithm
+    return speeds.compiled(start, goal, chosen, **options)  # A subclass has no short cuts.
 
 
 @given(puzzles(), st.data())
@@ -80,7 +77,7 @@ def test_ranks_are_distinct_and_packing_loses_nothing(puzzle, data):
     ranks = {state.rank() for state in states}
     assert len(ranks) == len(states)
     assert 0 <= min(ranks) <= max(ranks) < start.rank_count()
-    packing = ArrangementPacking.of(start, None, pose(start, start, "bfs", {}).plan)
+    packing = ArrangementPacking.of(start, None, False)
     assert [packing.unpack(packing.pack(state)) for state in states] == states
 
 

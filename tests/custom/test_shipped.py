@@ -11,10 +11,10 @@ from pathlib import Path
 from random import Random
 
 import pytest
+import speeds
 from reference import distances, replay
 
 from nsearch import Unsolvable, layers, solve
-from nsearch.api.arguments import fast_path, pose
 from nsearch.puzzles import (
     Hanoi,
     Pancakes,
@@ -23,6 +23,7 @@ from nsearch.puzzles import (
     cycles,
     pocket_cube,
 )
+from nsearch.puzzles.tiles.weighted_packed import WeightedPacking
 from nsearch.testing import assert_consistent, check_state
 
 EXAMPLES = Path(__file__).parents[2] / "docs" / "examples.md"
@@ -49,9 +50,8 @@ def check(solution, goal):
 
 
 def both_ways(start, goal, algorithm):
-    request = pose(start, goal, algorithm, {})
-    plain = request.solve_with(request.interpreted_kit())
-    compiled = fast_path(pose(start, goal, algorithm, {})).solve()
+    plain = speeds.interpreted(start, goal, algorithm)
+    compiled = speeds.compiled(start, goal, algorithm)
     assert (compiled.stats.compiled, plain.stats.compiled) == (True, False)
     assert compiled.moves == plain.moves
     return check(compiled, goal)
@@ -137,12 +137,12 @@ def test_weighted_tiles(cost):
 def test_packed_real_estimates_round_as_the_interpreted_ones_do():
     """Else ties would fall another way, and the moves would depend on the tier."""
     start = WeightedBoard("4 5 0/1 2 3", lambda tile: 1 / (tile + 6))
-    kit = fast_path(pose(start, start.default_goal(), "a*", {})).kit()
-    space, states = (
-        kit.space(backward=False, endless=False),
-        distances([start], WeightedBoard.successors),
+    packing, h = (
+        WeightedPacking(start.board, start.costs, None),
+        start.heuristic(start.default_goal()),
     )
-    assert [space.estimate(kit.pack(each)) for each in states] == list(map(kit.heuristic, states))
+    space, states = packing.space(h, backward=False), distances([start], WeightedBoard.successors)
+    assert [space.estimate(packing.pack(each)) for each in states] == list(map(h, states))
 
 
 @pytest.mark.parametrize(

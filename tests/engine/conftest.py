@@ -1,9 +1,8 @@
-from collections import defaultdict
 from math import inf
 
 import pytest
 
-from nsearch.engine import request
+from nsearch.engine import switch
 
 
 @pytest.fixture(autouse=True)
@@ -11,8 +10,8 @@ def compile_after(monkeypatch):
     """Keep searches interpreted, or until a test says after how many seconds they compile."""
 
     def set_patience(seconds):
-        monkeypatch.setattr(request, "LOADING_SECONDS", seconds)
-        monkeypatch.setattr(request, "_interpreted_seconds", defaultdict(float))
+        monkeypatch.setattr(switch, "LOADING_SECONDS", seconds)
+        switch._usage.cache_clear()
 
     set_patience(inf)
     return set_patience

@@ -50,10 +50,11 @@ def test_a_bound_on_moves_is_given_as_a_cost(algorithm):
     assert 0 < stopped.value.lower_bound <= 10 * 0.125
 
 
-def test_a_heuristic_for_another_goal_is_not_trusted():
+def test_a_heuristic_for_another_goal_is_refused():
     start = Board("165420738")
     heuristic = start.heuristic(Board("012345678"))
-    assert solve(start, None, "a*", heuristic=heuristic).guarantee == "optimal-if-admissible"
+    with pytest.raises(ValueError, match="made for another goal"):
+        solve(start, None, "a*", heuristic=heuristic)
 
 
 def test_anytime_search_improves_as_its_limit_rises():
@@ -98,7 +99,7 @@ def test_an_option_implies_its_algorithm(option, algorithm):
     assert solve(FAR, **option) == solve(FAR, None, algorithm, **option)
 
 
-@pytest.mark.parametrize("algorithm", [name for name in PRESETS if name != "bidirectional-bfs"])
+@pytest.mark.parametrize("algorithm", [name for name in PRESETS if "bidirectional" not in name])
 def test_a_goal_predicate(algorithm):
     found = solve_graph(CHAIN, "S", lambda state: state in "AG", algorithm)
     assert found.states == ("S", "A")

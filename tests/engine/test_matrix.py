@@ -1,5 +1,6 @@
 """Every algorithm with every part, on random graphs and boards, against the reference."""
 
+from contextlib import suppress
 from functools import partial
 from itertools import product
 from math import inf
@@ -12,7 +13,6 @@ from reference import (
     OPTIMAL,
     PRESETS,
     assert_honest,
-    at_most,
     distances,
     random_problems,
     replay,
@@ -20,9 +20,9 @@ from reference import (
     tile_distances,
 )
 
-from nsearch import AnyOf, Board, LimitReached, Unsolvable, solve
-from nsearch.engine import tailoring
-from nsearch.engine.plan import ALGORITHMS, FRONTIERS, VISITED_SETS
+from nsearch import AnyOf, Board, LimitReached, Search, Unsolvable, solve
+from nsearch.algorithms.presets import ALGORITHMS
+from nsearch.engine.parts import FRONTIERS, VISITED_SETS
 from nsearch.frontiers import Beam, Deepening, Fifo, Heap
 from nsearch.visited import CantorSet, SortedTable
 
@@ -34,11 +34,12 @@ GRAPH_SETS = [
     partial(SortedTable, range(14)),
 ]
 NARROW = partial(Beam, 1)
-# Given as classes, these count as a user's own: nothing is assumed about their order.
-OWN_FRONTIERS = [Heap, Fifo, Deepening, NARROW]
+# As subclasses, these count as a user's own: nothing is assumed about their order.
+OWN_HEAP, *OTHERS = (type(f"Own{base.__name__}", (base,), {}) for base in (Heap, Fifo, Deepening))
+OWN_FRONTIERS = [OWN_HEAP, *OTHERS, NARROW]
 CONFIGURATIONS = [
     *product(PRESETS, [None]),
-    *product(["bfs", "dijkstra", "a*"], [*FRONTIERS, *OWN_FRONTIERS]),
+    *product(["bfs", "dijkstra", "a*"], [*FRONTIERS, Heap, Fifo, Deepening, *OWN_FRONTIERS]),
     *product(["weighted-a*", "anytime-a*", "greedy", "best-first"], ["buckets", *OWN_FRONTIERS]),
     ("bidirectional-bfs", "buckets"),
 ]
@@ -55,7 +56,7 @@ def every_problem():
 
 def attempt(problem, algorithm, **options):
     """Return the solution or the failure, having checked all that it claims."""
-    start, heuristic = AnyOf(*problem.starts), problem.estimates.__getitem__
+    start, heuristic = AnyOf(*problem.starts), problem.heuristic_for(algorithm)
     try:
         found = solve_graph(
             problem.graph, start, problem.goal, algorithm, heuristic=heuristic, **options
@@ -65,7 +66,7 @@ def attempt(problem, algorithm, **options):
     if isinstance(found, Unsolvable):
         assert problem.optimum == inf
     elif isinstance(found, LimitReached):
-        assert at_most(found.lower_bound, problem.optimum)
+        assert found.lower_bound <= problem.optimum
     else:
         replay(found, problem.starts, problem.is_goal, problem.graph.successors)
         assert_honest(found, problem.optimum)
@@ -80,14 +81,14 @@ def fewest_moves(problem):
 
 
 def test_the_matrix_has_every_algorithm_and_both_kinds_of_problem():
-    assert PRESETS.keys() == ALGORITHMS.keys()
-    assert 60 < sum(problem.optimum < inf for problem in every_problem()) < 180
+    assert PRESETS.keys() == ALGORITHMS.keys() - {"reduction"}
+    assert 90 < sum(problem.optimum < inf for problem in every_problem()) < 270
 
 
 @every_configuration
 def test_graphs(algorithm, frontier):
-    counts_moves = algorithm in FEWEST_MOVES or frontier == "fifo"
-    in_order = frontier in (None, Heap, *FRONTIERS)
+    counts_moves = algorithm in FEWEST_MOVES or frontier in ("fifo", Fifo)
+    in_order = frontier in (None, Heap, OWN_HEAP, Fifo, Deepening, *FRONTIERS)
     for number, problem in enumerate(every_problem()):
         visited = GRAPH_SETS[number % len(GRAPH_SETS)]
         found = attempt(problem, algorithm, frontier=frontier, visited=visited)
@@ -110,20 +111,25 @@ def test_graphs_under_a_node_limit(algorithm, frontier):
 
 
 @every_configuration
-def test_the_tailored_loop_does_what_the_plain_one_does(algorithm, frontier, monkeypatch):
-    def outcomes(threshold):
-        monkeypatch.setattr(tailoring, "PAYING_EXPANSIONS", threshold)
-        for number, problem in enumerate(every_problem()[::4]):
-            steps = []
-            options = {
-                "visited": GRAPH_SETS[number % 3],
-                "observer": [None, steps.append][number % 2],
-            }
-            found = attempt(problem, algorithm, frontier=frontier, **options)
-            work = hasattr(found, "stats") and (found.stats.expanded, found.stats.generated)
-            yield getattr(found, "states", None) or str(found), work, steps
-
-    assert list(outcomes(0)) == list(outcomes(inf))
+def test_a_search_that_is_stopped_at_every_node_ends_as_one_that_is_not(algorithm, frontier):
+    for problem in every_problem()[::5]:
+        whole = attempt(problem, algorithm, frontier=frontier)
+        search = Search(
+            AnyOf(*problem.starts),
+            problem.goal,
+            algorithm,
+            successors=problem.graph.successors,
+            predecessors=problem.graph.predecessors,
+            heuristic=problem.heuristic_for(algorithm),
+            frontier=frontier,
+            **PRESETS[algorithm],
+        )
+        if not isinstance(whole, Exception):
+            for _ in range(whole.stats.expanded):
+                with suppress(LimitReached):
+                    search.run(max_nodes=1)
+            found = search.run(max_nodes=0)
+            assert (found, found.stats.expanded) == (whole, whole.stats.expanded)
 
 
 @pytest.mark.parametrize("algorithm", PRESETS)

@@ -6,7 +6,7 @@ import pytest
 from reference import PRESETS, Graph, solve_graph
 
 from nsearch import AnyOf, LimitReached, Trace, all_solutions, layers, solve
-from nsearch.frontiers import Fifo, Heap
+from nsearch.frontiers import Fifo
 from nsearch.visited import CantorSet, SortedTable
 
 LINE = Graph(*((n, n + 1, 1) for n in range(4)))
@@ -104,7 +104,7 @@ class Copying(Fifo):
         ("a*", {"frontier": Copying}, TypeError, "the very nodes"),
         ("bidirectional-bfs", {}, TypeError, r"needs `predecessors\(\)`"),
         ("bidirectional-bfs", {"visited": {}}, ValueError, "two of each part"),
-        ("bidirectional-bfs", {"frontier": Heap}, ValueError, "only with 'heap' or 'buckets'"),
+        ("bidirectional-bfs", {"frontier": Copying}, ValueError, "only with 'heap' or 'buckets'"),
     ],
 )
 def test_a_bad_option(algorithm, options, kind, words):
@@ -136,7 +136,7 @@ class EstimatingAlone(Estimating):
         (lambda: solve([0], 4, successors=LINE.successors), "must be hashable"),
         (lambda: solve(0, [4], successors=LINE.successors), "must be hashable"),
         (lambda: solve(0, successors=LINE.successors), "needs a goal"),
-        (lambda: solve(0, AnyOf(3, 4), successors=LINE.successors), "several goals"),
+        (lambda: solve(0, frozenset({3, 4}), successors=LINE.successors), "several goals"),
         (lambda: solve(0, {3, 4}, successors=LINE.successors), "several goals"),
         (lambda: solve((0, 0), (3, 3)), "pass successors=function"),
         (lambda: solve(Holder(1), Holder(2)), r"`successors\(\)` method"),

@@ -38,7 +38,6 @@ def test_queues_go_by_priority_then_depth_then_age(make):
         (Fifo(), "abcd"),
         (Deepening(), "abcd"),
         (Deepening(ordered=True), "bdca"),
-        (Deepening(bound=2), "bcd"),
         (Beam(2), "db"),
     ],
 )

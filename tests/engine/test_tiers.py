@@ -7,9 +7,8 @@ from math import inf
 import pytest
 from reference import replay, walk
 
-from nsearch import AnyOf, Board, LimitReached, Unsolvable, layers, solve
-from nsearch.compiled import offers
-from nsearch.engine.strategies import Incumbent
+from nsearch import AnyOf, Board, LimitReached, Search, Unsolvable, layers, solve
+from nsearch.compiled import forms
 
 FAR = Board("8 6 7/2 5 4/3 0 1")  # 31 moves.
 NEAR = Board("165420738")  # 13 moves.
@@ -52,6 +51,7 @@ def assert_tiers_agree(compile_after):
         ((AnyOf(FAR, NEAR), None), "a*", {}),
         ((NEAR, None), "bfs", {"visited": "cantor"}),
         ((FAR, None), "bidirectional-bfs", {"visited": "hash-chain"}),
+        ((FAR, None), "bidirectional-a*", {}),
         ((FAR, None), "weighted-a*", {}),
         ((FAR, None), "anytime-a*", {}),
         ((FAR, None), "greedy", {}),
@@ -80,7 +80,7 @@ def test_boards_of_several_words(assert_tiers_agree, size, length, algorithm, he
 
 
 def test_a_beam_wider_than_a_slice(assert_tiers_agree, monkeypatch):
-    monkeypatch.setattr("nsearch.engine.search.next_slice", lambda size, seconds: 8)
+    monkeypatch.setattr("nsearch.engine.traversal.next_slice", lambda size, seconds: 8)
     assert_tiers_agree(FAR, None, "beam", beam_width=3000, max_nodes=20_000)
 
 
@@ -115,19 +115,15 @@ def test_a_search_that_outlasts_its_patience_starts_over_compiled(compile_after)
     assert outcome(FAR, None, "a*", heuristic="manhattan") == (True, expected)
 
 
-def test_an_anytime_answer_survives_a_limit_met_while_compiling(monkeypatch):
-    offer = Incumbent.offer
-
-    def offer_and_lose_patience(incumbent, node):
-        offer(incumbent, node)
-        incumbent.search.kit.meter.patience = 0
-
+def test_an_anytime_answer_survives_a_limit_met_while_compiling(monkeypatch, compile_after):
     def never_ready(meter):
         raise meter.stop("reached its timeout while compiling")
 
-    monkeypatch.setattr(Incumbent, "offer", offer_and_lose_patience)
-    monkeypatch.setattr(offers, "import_compiler", never_ready)
-    found = solve(FAR, None, "anytime-a*", weight=5)
+    search = Search(FAR, None, "anytime-a*", weight=5, heuristic="manhattan")
+    next(search.solutions())
+    monkeypatch.setattr(forms, "import_compiler", never_ready)
+    compile_after(0)
+    found = search.run()
     replay(found, [FAR], FAR.default_goal().__eq__, Board.successors)
     assert found.guarantee == "bounded"
     assert 31 < found.cost <= 31 * found.ratio
@@ -136,7 +132,7 @@ def test_an_anytime_answer_survives_a_limit_met_while_compiling(monkeypatch):
 def test_python_parts_keep_a_board_interpreted(compile_after):
     compile_after(0)
     attempt = partial(solve, NEAR, None, "a*")
-    for found in attempt(visited=dict), attempt(observer=id), attempt(heuristic=lambda board: 0):
+    for found in attempt(visited={}), attempt(observer=id), attempt(heuristic=lambda board: 0):
         assert (found.cost, found.stats.compiled) == (13, False)
 
 

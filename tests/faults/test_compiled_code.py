@@ -12,7 +12,7 @@ from nsearch.compiled.kernels.cache import Kernel
 Kernel.compile = None
 """
 VERSION = "from nsearch.caller import kernel; print(probe.call(kernel))"
-EAGER = "from nsearch.engine import request; request.LOADING_SECONDS = 0"
+EAGER = "from nsearch.engine import switch; switch.LOADING_SECONDS = 0"
 CALLEE = """
 from nsearch.primitives.markers import compilable
 
@@ -33,7 +33,7 @@ def test_an_easy_board_needs_neither_numba_nor_numpy(bare):
         import sys, nsearch
         heavy = lambda: sorted({"numba", "numpy", "llvmlite"} & set(sys.modules))
         print(heavy())
-        nsearch.engine.request.LOADING_SECONDS = 60  # However slow this machine is.
+        nsearch.engine.switch.LOADING_SECONDS = 60  # However slow this machine is.
         print(nsearch.solve("867254301").cost, heavy())
     """
     assert bare(script, prelude="") == "[]\n31 []"

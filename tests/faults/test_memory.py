@@ -96,8 +96,8 @@ def test_prepare_says_what_it_lacks(groups):
 )
 def test_with_no_room_for_the_compiler_easy_boards_are_still_solved(bare, cap):
     script = """
-from nsearch.engine import request
-request.LOADING_SECONDS = 0
+from nsearch.engine import switch
+switch.LOADING_SECONDS = 0
 print(solve("763508241", "spiral").cost, "numba" in sys.modules)
 try:
     solve(KORF_5, "blank-first")

@@ -1,7 +1,7 @@
 import pytest
 
-from nsearch.api import solve as solving
-from nsearch.engine import request
+from nsearch.api import search
+from nsearch.engine import switch
 from nsearch.puzzles.tiles.batched import hunt
 from nsearch.puzzles.tiles.batched.setups import Account, Setup
 
@@ -9,12 +9,12 @@ from nsearch.puzzles.tiles.batched.setups import Account, Setup
 @pytest.fixture
 def use(monkeypatch):
     """Hold searches to one tier: "interpreted", or compiled with "small" or "large" tables."""
-    fast_path = solving.fast_path
+    compiled_form = search.compiled_form
 
     def choose(tier):
-        offer = (lambda _: None) if tier == "interpreted" else fast_path
-        monkeypatch.setattr(solving, "fast_path", offer)
-        monkeypatch.setattr(request, "LOADING_SECONDS", 0)
+        offer = (lambda _: None) if tier == "interpreted" else compiled_form
+        monkeypatch.setattr(search, "compiled_form", offer)
+        monkeypatch.setattr(switch, "LOADING_SECONDS", 0)
         monkeypatch.setattr(hunt, "account", lambda *wanted: Account(Setup(*wanted, tier)))
 
     return choose

@@ -1,25 +1,21 @@
-"""`all_solutions`: every cheapest route, one at a time."""
+"""`all_solutions`: the cheapest routes, and those nearly as cheap, one at a time."""
 
-from collections import defaultdict
 from collections.abc import Iterator
-from math import inf, nextafter
-from typing import Any, TypeAlias
+from itertools import chain
+from typing import Any
 
 from typing_extensions import Unpack
 
-from nsearch.api.arguments import pose
+from nsearch.algorithms.best_routes import BestRoutes
+from nsearch.algorithms.checks import read_number
+from nsearch.api.arguments import make_task
+from nsearch.api.goals import drop_unreachable, watch_goal_type, with_cause
 from nsearch.api.options import Options, checked, refuse_except
+from nsearch.api.streams import results_of
 from nsearch.engine.problem import MISSING
-from nsearch.engine.request import Request
-from nsearch.engine.scalars import plain
-from nsearch.engine.search import Search
-from nsearch.engine.strategies import exhausted, start_search
+from nsearch.errors import Unsolvable
 from nsearch.protocols import Successors
 from nsearch.results import Solution
-
-Edge: TypeAlias = tuple[Any, Any, float]
-
-ROUNDING = 1e-12  # Real costs added in another order differ by about this share at most.
 
 
 def all_solutions(
@@ -27,81 +23,37 @@ def all_solutions(
     goal: Any = MISSING,
     *,
     successors: Successors | None = None,
+    slack: float = 0,
     **options: Unpack[Options],
 ) -> Iterator[Solution[Any, Any]]:
-    """Search once, then yield each cheapest route that repeats no state and passes no goal.
+    """Yield each cheapest route, and then each within `slack` of it, in order of cost.
+
+    A route repeats no state and passes no goal. The call searches for the first route; the others
+    are found only as they are read, and the limits go on counting meanwhile.
+
+    Args:
+        start: As for `solve`.
+        goal: As for `solve`.
+        successors: As for `solve`.
+        slack: How much more than the best a route may cost. With `math.inf`, the first k routes
+            are the k best.
+        **options: `heuristic`, `args`, `visited`, `progress` and the limits, as for `solve`.
 
     >>> sorted("".join(solution.moves) for solution in all_solutions("0 3/2 1"))
     ['DRULDR', 'RDLURD']
+    >>> [solution.cost for solution in all_solutions("1 2/0 3", slack=10)]
+    [1, 11]
     """
     given = checked({**options, "successors": successors})
-    request = pose(
-        start, goal, "a*", refuse_except(given, ("heuristic", "visited"), "all_solutions")
-    )
-    starts = request.problem.starts
-    if all(request.problem.is_goal(state) for state in starts):
-        return (request.solution([state], [], [], 1, None) for state in starts)
-    with request.meter:
-        search, _ = start_search(request.interpreted_kit(), request.plan, None)
-        search.watcher = expanded = _Expanded()
-        goals = _cheapest_goals(search)
-        edges = _cheapest_edges(search, expanded)
-    return (solution for end in goals for solution in _routes_to(end, edges, search, request))
-
-
-class _Expanded(dict[Any, float]):
-    """A watcher that lists the expanded states."""
-
-    expanded = dict.__setitem__
-
-    def generated(self, move: Any, state: Any, g: float, wanted: bool) -> None:
-        pass
-
-
-def _cheapest_goals(search: Search) -> list[Any]:
-    """Expand every node that could lie on a cheapest route."""
-    goals: dict[Any, float] = {}
-    while (node := search.run()) is not None:
-        goals[node[0]] = node[1]
-        best = min(goals.values())
-        search.rules.ceiling = nextafter(float(best) * (1 + ROUNDING), inf)
-    if not goals:
-        raise exhausted(search)
-    return [state for state, cost in goals.items() if _at_most(cost, best)]
-
-
-def _cheapest_edges(search: Search, expanded: dict[Any, float]) -> dict[Any, list[Edge]]:
-    """For each state, list the moves into it that lie on a cheapest route to it."""
-    edges = defaultdict(list)
-    for state, g in expanded.items():
-        search.kit.meter.check()
-        for move, child, given in search.kit.problem.successors(state):
-            cost = plain(given)
-            if cost < inf and _at_most(g + cost, search.cost_of(child)):
-                edges[child].append((move, state, cost))
-    return edges
-
-
-def _routes_to(
-    end: Any, edges: dict[Any, list[Edge]], search: Search, request: Request
-) -> Iterator[Solution[Any, Any]]:
-    """Walk back along the edges, depth first and without recursion."""
-    route: dict[Any, Edge] = {}
-    choices: list[Iterator[Edge]] = [iter([(None, end, 0)])]
-    while choices:
-        edge = next(choices[-1], None)
-        if edge is None:
-            choices.pop()
-            if route:
-                route.popitem()
-        elif (state := edge[1]) not in route:
-            route[state] = edge
-            choices.append(iter(edges[state]))
-            if state in search.roots:
-                moves, states, costs = map(list, zip(*reversed(route.values()), strict=True))
-                yield request.solution(states, moves[:-1], costs[:-1], 1, search.kit.heuristic)
-
-
-def _at_most(cost: float, best: float) -> bool:
-    rounded = isinstance(cost, float) or isinstance(best, float)
-    return cost <= (best * (1 + ROUNDING) if rounded else best)
+    refuse_except(given, ("heuristic", "visited"), "all_solutions")
+    task = make_task(start, goal, BestRoutes(read_number("slack", slack, 0)), given)
+    if reason := drop_unreachable(task.problem):
+        raise Unsolvable(f"the goal cannot be reached: {reason}")
+    if all(map(task.is_goal, task.starts)):
+        return (task.priced([state], [], [], 1) for state in task.starts)
+    watch_goal_type(task)
+    routes = results_of(task)
+    try:
+        return chain([next(routes)], routes)
+    except Unsolvable as error:
+        raise with_cause(error, task) from None

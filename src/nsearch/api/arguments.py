@@ -1,21 +1,25 @@
-"""Turns the arguments that users pass into a request for the engine."""
+"""Turns the arguments that users pass into a task for the engine."""
 
-from collections.abc import Mapping
-from math import inf
+from collections.abc import Callable, Mapping
 from operator import methodcaller
-from threading import Event
 from typing import Any, Generic, TypeVar
 
 from attrs import frozen
 
-from nsearch.compiled.user_code import njit_form as jitted
+from nsearch.algorithms import BidirectionalAStar
+from nsearch.algorithms.presets import ALGORITHMS, choose_algorithm
+from nsearch.api.goals import is_predicate, refuse_collection
 from nsearch.compiled.user_code.functions import is_jitted
-from nsearch.engine.assembly import require_small_space
-from nsearch.engine.faults import require_equality, require_hashable
-from nsearch.engine.plan import ALGORITHMS, make_plan
-from nsearch.engine.problem import MISSING, Problem
-from nsearch.engine.request import FastPath, Request
-from nsearch.errors import Unsolvable
+from nsearch.compiled.user_code.njit_form import njit_form
+from nsearch.engine.abilities import offers
+from nsearch.engine.diagnosis import require_equality, require_hashable
+from nsearch.engine.heuristics import find_heuristic, with_args
+from nsearch.engine.parts import require_small_space
+from nsearch.engine.problem import MISSING, Problem, never
+from nsearch.engine.switch import CompiledForm
+from nsearch.engine.task import Algorithm, LoopAlgorithm, Task
+from nsearch.primitives.with_args import WithArgs
+from nsearch.protocols import Compilable, HasDefaultAlgorithm, HasGoal, Reversible
 from nsearch.puzzles.tiles.board import Board
 from nsearch.puzzles.tiles.heuristics import OverTiles
 from nsearch.puzzles.tiles.start_and_goal import read_pair
@@ -23,13 +27,19 @@ from nsearch.runtime.meter import Meter
 
 S_co = TypeVar("S_co", covariant=True)
 
+_COMPILABLE: Callable[..., Compilable[Task, CompiledForm]] = Compilable
 _SUCCESSORS = methodcaller("successors")
 _PREDECESSORS = methodcaller("predecessors")
 
 
 @frozen(init=False)
 class AnyOf(Generic[S_co]):
-    """Several starts: `solve(AnyOf(a, b), goal)` sets out from whichever is best."""
+    """Several starts, or several goals. The search takes whichever gives the cheapest route.
+
+    >>> from nsearch import solve
+    >>> solve(AnyOf(1, 7), AnyOf(5, 9), successors=lambda n: [("next", n + 1, 1)]).states
+    (7, 8, 9)
+    """
 
     states: tuple[S_co, ...]
 
@@ -39,104 +49,128 @@ class AnyOf(Generic[S_co]):
         object.__setattr__(self, "states", states)
 
 
-def pose(
-    start: Any,
-    goal: Any,
-    algorithm: str,
-    options: Mapping[str, Any],
-    cancelled: Event | None = None,
-) -> Request:
-    """Build a request from options that have been checked."""
-    meter = Meter(
-        options.get("max_nodes", inf),
-        options.get("timeout", inf),
-        options.get("max_memory", inf),
-        cancelled,
-    )
+def make_task(
+    start: Any, goal: Any, algorithm: str | Algorithm | LoopAlgorithm, options: Mapping[str, Any]
+) -> Task:
+    """Build a task from options that have been checked."""
+    meter = Meter(shows_progress=options.get("progress", True))
+    if options:
+        meter.set_limits(options)
     problem = define_problem(start, goal, options)
     require_equality(problem.starts[0], problem.successors)
     # A puzzle's favourite counts on its heuristic and its reachability test, which need a goal.
-    favourite = problem.ability("default_algorithm") if problem.accepts is None else None
-    plan = make_plan(algorithm, options, favourite or "a*")
-    if plan.visited in ("cantor", "sorted-table"):
-        require_small_space(problem, plan.visited)
-    if isinstance(problem.heuristic, str):
-        problem.find_heuristic()  # A wrong name is an error even where it would not be used.
-    _drop_hopeless_starts(problem)
-    return Request(problem, plan, meter, options)
+    puzzle = problem.ability(HasDefaultAlgorithm) if problem.accepts is None else None
+    chosen = choose_algorithm(
+        algorithm, options, "a*" if puzzle is None else puzzle.default_algorithm
+    )
+    if isinstance(chosen, LoopAlgorithm):
+        require_small_space(problem, chosen.visited)
+        meter.memory_advice = chosen.memory_advice
+    if isinstance(chosen, BidirectionalAStar):
+        problem.backward_heuristic = _heuristic(chosen.backward_heuristic, problem)
+    if problem.heuristic is not None:
+        find_heuristic(problem)  # A wrong one is an error even where it would not be used.
+    return Task(problem, chosen, meter, options, options.get("observer"))
+
+
+def compiled_form(task: Task) -> CompiledForm | None:
+    """Return the puzzle's own compiled form of a task, or one made from `njit` functions."""
+    if not isinstance(task.algorithm, LoopAlgorithm):
+        return None
+    puzzle = task.problem.ability(_COMPILABLE)
+    return njit_form(task) if puzzle is None else puzzle.compiled_form(task)
 
 
 def define_problem(start: Any, goal: Any, options: Mapping[str, Any]) -> Problem:
     starts = start.states if isinstance(start, AnyOf) else (start,)
-    if isinstance(goal, AnyOf) or (isinstance(goal, set) and not isinstance(starts[0], frozenset)):
-        raise TypeError("for several goals, pass a predicate: `lambda state: state in goals`")
-    own_moves = "successors" not in options
-    successors, predecessors = options.get("successors", _SUCCESSORS), options.get("predecessors")
-    heuristic: Any = options.get("heuristic")
-    accepts = goal if callable(goal) and not isinstance(goal, type(starts[0])) else None
-
-    if own_moves and (isinstance(starts[0], Board) or not hasattr(starts[0], "successors")):
-        starts, goal = _read_boards(starts, None if accepts or goal is MISSING else goal)
-        if is_jitted(heuristic):
-            heuristic = OverTiles(heuristic)
-        if is_jitted(accepts):
+    own_moves, first = "successors" not in options, starts[0]
+    accepts = goal if callable(goal) and is_predicate(goal, first) else None
+    goals = () if accepts else goal.states if isinstance(goal, AnyOf) else (goal,)
+    if own_moves and (isinstance(first, Board) or not hasattr(first, "successors")):
+        starts, goals = _read_boards(starts, goals)
+        if accepts and is_jitted(accepts):
             raise TypeError("a goal predicate for boards is given a Board, so it cannot be `njit`")
     else:
-        if own_moves:
-            _require_method(starts[0])
-        if goal is MISSING or (own_moves and goal is None):
-            goal = _default_goal(starts[0], own_moves)
-        for state in starts if accepts else (*starts, goal):
-            require_hashable(state)
-    if own_moves and predecessors is None and hasattr(starts[0], "predecessors"):
-        predecessors = _PREDECESSORS
-    if len(starts) > 1:
-        starts = tuple(dict.fromkeys(starts))
-    goal = MISSING if accepts else goal
-    return Problem(starts, goal, accepts, successors, predecessors, own_moves, heuristic)
+        goals = _checked_states(starts, goals, own_moves)
+    successors, predecessors = options.get("successors", _SUCCESSORS), options.get("predecessors")
+    problem = Problem(_unique(starts), _unique(goals), accepts, successors, predecessors, own_moves)
+    if "args" in options:
+        _bind(problem, options["args"])
+    if predecessors is None and problem.ability(Reversible) is not None:
+        problem.predecessors = _PREDECESSORS
+    if "heuristic" in options:
+        problem.heuristic = _heuristic(options["heuristic"], problem)
+    if not isinstance(goal, AnyOf) and isinstance(problem.goal, frozenset):
+        refuse_collection(problem)
+    return problem
 
 
-def fast_path(request: Request) -> FastPath | None:
-    """Return the puzzle's own offer of compiled code, or one made from `njit` functions."""
-    if offer := request.problem.ability("fast_path"):
-        return offer(request)  # type: ignore[no-any-return]
-    return jitted.offer(request)
+def _bind(problem: Problem, args: tuple[Any, ...]) -> None:
+    problem.args = args
+    if not problem.own_moves:
+        problem.successors = WithArgs(problem.successors, args)
+    if problem.predecessors is not None:
+        problem.predecessors = WithArgs(problem.predecessors, args)
+    if problem.accepts is not None and problem.accepts is not never:
+        problem.accepts = WithArgs(problem.accepts, args)
 
 
-def _read_boards(starts: tuple[Any, ...], goal: Any) -> tuple[tuple[Board, ...], Board]:
-    if isinstance(goal, str) and goal.lower() in ALGORITHMS:
-        raise ValueError(f"the second argument is the goal; write algorithm={goal!r}")
+def _heuristic(given: Callable[..., float] | str | None, problem: Problem) -> Any:
+    if given is None or isinstance(given, str):
+        return given
+    if not callable(given):
+        raise TypeError(f"a heuristic must be a name or a function h(state), not {given!r}")
+    bound = with_args(given, problem.args) if problem.args else given
+    is_for_tiles = problem.own_moves and isinstance(problem.starts[0], Board) and is_jitted(given)
+    return OverTiles(bound) if is_for_tiles else bound
+
+
+def _unique(states: tuple[Any, ...]) -> tuple[Any, ...]:
+    return tuple(dict.fromkeys(states)) if len(states) > 1 else states
+
+
+def _checked_states(starts: tuple[Any, ...], goals: tuple[Any, ...], own_moves: bool) -> Any:
+    first = starts[0]
+    if own_moves and not callable(first.successors):
+        raise TypeError(
+            f"`{type(first).__name__}.successors` must be a method, not a property or an "
+            "attribute; write `def successors(self):` with no `@property`, or pass "
+            "successors=lambda state: state.successors"
+        )
+    if goals and (goals[0] is MISSING or (own_moves and goals[0] is None)):
+        if not (own_moves and offers(first, HasGoal)):
+            raise TypeError(
+                "this puzzle needs a goal: pass a state, or a predicate such as `is_solved`"
+            )
+        goals = (first.default_goal(),)
+    if goals and isinstance(goals[0], set) and not isinstance(first, frozenset):
+        raise TypeError(f"for several goals, write AnyOf(*goals), not {goals[0]!r:.200}")
+    for state in *starts, *goals:
+        require_hashable(state)
+    return goals
+
+
+def _read_boards(
+    starts: tuple[Any, ...], goals: tuple[Any, ...]
+) -> tuple[tuple[Board, ...], tuple[Board, ...]]:
+    given = None if not goals or goals[0] is MISSING else goals[0]
+    if isinstance(given, str) and given.lower() in ALGORITHMS:
+        raise ValueError(f"the second argument is the goal; write algorithm={given!r}")
+    if isinstance(given, set | frozenset):
+        raise TypeError("for several goals, write AnyOf(*goals)")
+    if given is not None and not isinstance(given, str) and hasattr(given, "search"):
+        raise TypeError(f"the second argument is the goal; write algorithm={given!r}")
     try:
-        first, goal = read_pair(starts[0], goal)
+        first, goal = read_pair(starts[0], given)
     except (TypeError, ValueError) as error:
         error.add_note(
             "The start was read as a sliding-tile board. For another puzzle, pass "
             "successors=function, or give the states a `successors()` method."
         )
         raise
-    return (first, *(read_pair(start, goal)[0] for start in starts[1:])), goal
-
-
-def _require_method(start: Any) -> None:
-    if not callable(start.successors):
-        raise TypeError(
-            f"`{type(start).__name__}.successors` must be a method, not a property or an "
-            "attribute; write `def successors(self):` with no `@property`, or pass "
-            "successors=lambda state: state.successors"
-        )
-
-
-def _default_goal(start: Any, own_moves: bool) -> Any:
-    if own_moves and hasattr(start, "default_goal"):
-        return start.default_goal()
-    raise TypeError("this puzzle needs a goal: pass a state, or a predicate such as `is_solved`")
-
-
-def _drop_hopeless_starts(problem: Problem) -> None:
-    if problem.accepts is None and problem.ability("why_unreachable"):
-        reasons = [start.why_unreachable(problem.goal) for start in problem.starts]
-        if all(reasons):
-            raise Unsolvable(f"the goal cannot be reached: {reasons[0]}")
-        if any(reasons):
-            kept = zip(problem.starts, reasons, strict=True)
-            problem.starts = tuple(start for start, reason in kept if not reason)
+    if len(starts) == len(goals) == 1 and type(first) is Board:
+        return (first,), (goal,)
+    ends = (first.with_tiles(read_pair(first, each)[1].tiles) for each in (goal, *goals[1:]))
+    return (first, *(read_pair(start, goal)[0] for start in starts[1:])), tuple(
+        ends
+    ) if goals else ()

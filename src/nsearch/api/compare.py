@@ -8,6 +8,7 @@ from attrs import frozen
 from nsearch.api.arguments import AnyOf
 from nsearch.api.solve_many import Result, solve_many
 from nsearch.engine.problem import MISSING
+from nsearch.engine.task import Algorithm
 from nsearch.errors import SearchError
 from nsearch.results import Solution, Stats
 
@@ -69,13 +70,23 @@ class Comparison:
 def compare(
     starts: Iterable[Any],
     goal: Any = MISSING,
-    configurations: Iterable[str] | Mapping[str, Mapping[str, Any]] | None = None,
+    configurations: Iterable[str | Algorithm] | Mapping[str, Any] | None = None,
     **shared: Any,
 ) -> Comparison:
     """Solve every start with each configuration, on one thread.
 
-    A configuration is an algorithm's name, or a label mapped to options for `solve`. `shared`
-    options go to all of them. An unsolvable start or a limit counts as not solved.
+    The result prints as a table. An unsolvable start or a limit counts as not solved.
+
+    Args:
+        starts: The starts, or one.
+        goal: As for `solve`.
+        configurations: Algorithms, by name or as objects; or a dict from each label to an
+            algorithm or to options for `solve`.
+        **shared: Options that go to every configuration.
+
+    >>> table = compare(["123405786"], None, ["bfs", "a*"])
+    >>> table["bfs"].cost, table["a*"].expanded < table["bfs"].expanded
+    (2.0, True)
     """
     just_one = isinstance(starts, str | AnyOf) or hasattr(starts, "successors")
     starts = [starts] if just_one else list(starts)
@@ -90,17 +101,31 @@ def compare(
 
 
 def _labelled(configurations: Any) -> Mapping[str, Mapping[str, Any]]:
-    if isinstance(configurations, Mapping):
-        if all(isinstance(options, Mapping) for options in configurations.values()):
-            return configurations
-    else:
-        names = [configurations] if isinstance(configurations, str) else list(configurations)
-        if all(isinstance(name, str) for name in names):
-            return {name: {"algorithm": name} for name in names}
-    raise TypeError(
-        "configurations must be names of algorithms, or labels with options, such as "
-        f"{{'quick': {{'weight': 2}}}}, not {configurations!r}"
-    )
+    if _is_algorithm(configurations):
+        configurations = [configurations]
+    if not isinstance(configurations, Mapping):
+        configurations = {_label(each): each for each in configurations}
+    labelled = {
+        label: {"algorithm": each} if _is_algorithm(each) else each
+        for label, each in configurations.items()
+    }
+    if not all(isinstance(options, Mapping) for options in labelled.values()):
+        raise TypeError(
+            "configurations must be algorithms, or labels with options, such as "
+            f"{{'quick': {{'weight': 2}}}}, not {configurations!r}"
+        )
+    return labelled
+
+
+def _is_algorithm(value: object) -> bool:
+    return isinstance(value, str) or hasattr(value, "search")
+
+
+def _label(algorithm: object) -> str:
+    if not _is_algorithm(algorithm):
+        raise TypeError(f"configurations must be algorithms, or labels with options: {algorithm!r}")
+    has_own_text = type(algorithm).__repr__ is not object.__repr__
+    return str(algorithm) if has_own_text else type(algorithm).__name__
 
 
 def format_table(rows: Sequence[Sequence[str]]) -> str:

@@ -1,21 +1,18 @@
 """`layers`: a whole space, breadth first."""
 
 from collections.abc import Callable, Collection, Iterator, Sequence
-from contextlib import suppress
-from itertools import islice
-from typing import Any
+from typing import Any, ClassVar
 
-from attrs import define, evolve
+from attrs import define, evolve, frozen
 from typing_extensions import Unpack
 
-from nsearch.api.arguments import fast_path, pose
+from nsearch.api.arguments import make_task
 from nsearch.api.options import Options, checked, refuse_except
-from nsearch.engine.assembly import assemble
-from nsearch.engine.kit import Kit, never
-from nsearch.engine.plan import Plan
-from nsearch.engine.request import Request, patience, worth_interpreting
-from nsearch.primitives.markers import StartOver
-from nsearch.protocols import Successors
+from nsearch.api.streams import results_of
+from nsearch.engine.assembly import breadth_first
+from nsearch.engine.problem import never
+from nsearch.engine.task import LoopAlgorithm, Pause, Task
+from nsearch.protocols import Rankable, Successors
 
 MOST_RANKS = 1 << 30  # Up to here, `layers` prefers a bit array to a table.
 
@@ -44,50 +41,37 @@ class Layer(Collection[Any]):
 def layers(
     start: Any, *, successors: Successors | None = None, **options: Unpack[Options]
 ) -> Iterator[Layer]:
-    """Yield the breadth-first layers of everything that `start` can reach.
+    """Yield the states that are 0 moves from the start, then those 1 move away, and so on.
+
+    Each layer is a collection of states, and has a `depth`.
+
+    Args:
+        start: As for `solve`.
+        successors: As for `solve`.
+        **options: `args`, `visited`, `progress` and the limits, as for `solve`.
 
     >>> [len(layer) for layer in layers("1 2/3 0")]
     [1, 2, 2, 2, 2, 2, 1]
     """
     given = refuse_except(checked({**options, "successors": successors}), ("visited",), "layers")
-    request = pose(start, never, "bfs", given)
-    if "visited" not in given and len(request.problem.starts) == 1:
-        count = request.problem.ability("rank_count")
-        if count and count() <= MOST_RANKS:
-            request.plan = evolve(request.plan, visited="cantor")
-    return _tiered_layers(request)
+    task = make_task(start, never, ListLayers(), given)
+    ranked = task.problem.ability(Rankable) if len(task.starts) == 1 else None
+    if "visited" not in given and ranked is not None and ranked.rank_count() <= MOST_RANKS:
+        task.algorithm = evolve(task.algorithm, visited="cantor")
+    return results_of(task)
 
 
-def _tiered_layers(request: Request) -> Iterator[Layer]:
-    with request.meter:
-        fast = fast_path(request)
-        slowly = _layers(request.interpreted_kit(), request.plan)
-        if fast is None or fast.kit is None:
-            yield from slowly
-            return
-        shown = 0
-        while worth_interpreting(fast):
-            layer = None
-            with patience(fast, request.meter):
-                if (layer := next(slowly, None)) is None:
-                    return
-            if layer is not None:
-                shown += 1
-                yield layer
-        while True:
-            request.meter.start_over()
-            with suppress(StartOver):
-                for layer in islice(_layers(fast.kit(), request.plan), shown, None):
-                    shown += 1
-                    yield layer
-                return
+@frozen
+class ListLayers(LoopAlgorithm):
+    informed: ClassVar[bool] = False
+    memory_advice: ClassVar[str] = ""
 
-
-def _layers(kit: Kit, plan: Plan) -> Iterator[Layer]:
-    search = assemble(kit, plan, endless=True, routes=False)
-    search.begin()
-    depth, unpack = 0, kit.unpack
-    while width := len(search.frontier):
-        yield Layer(depth, kit.snapshot(search.frontier), unpack)
-        search.run(width)
-        depth += 1
+    def search(self, task: Task) -> Iterator[Layer | Pause]:
+        search = breadth_first(task, self, routes=False)
+        search.begin()
+        backend, depth = search.backend, 0
+        while states := backend.states_in(search.loop.paused, search.frontier):
+            yield Layer(depth, states, backend.unpack)
+            yield from search.next_goal(len(states))
+            yield None
+            depth += 1

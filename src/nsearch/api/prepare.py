@@ -1,7 +1,7 @@
 """`prepare`: pay now for what searches would otherwise earn as they go."""
 
 from nsearch.compiled.kernels.loader import import_compiler
-from nsearch.engine.request import mark_loaded
+from nsearch.engine.switch import mark_loaded
 from nsearch.puzzles.tiles.board import Board
 from nsearch.puzzles.tiles.geometry import Shape
 from nsearch.puzzles.tiles.heuristics import PATTERNS, named
@@ -21,11 +21,11 @@ def prepare(goal: object = None, *, shape: Shape | None = None) -> None:
         import_compiler(meter)
         from nsearch.puzzles.tiles.batched.explorer import explore
         from nsearch.puzzles.tiles.batched.setups import account, memory_needed
-        from nsearch.puzzles.tiles.fast_path import sweep_key
+        from nsearch.puzzles.tiles.compiled_form import batched_key
 
         funds = account(board, PATTERNS)
         setup = funds.better or funds.setup
         meter.require_memory(memory_needed(setup, meter), "for these tables")
         funds.upgrade(meter)
         explore(setup, board.tiles, None, 0, 0, 0, meter=meter)
-        mark_loaded(sweep_key(board, PATTERNS))
+        mark_loaded(batched_key(board, PATTERNS))

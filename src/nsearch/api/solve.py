@@ -1,16 +1,15 @@
-"""`solve`, the front door."""
+"""`solve`: one route from a start to a goal."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from threading import Event
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any, Protocol, TypeAlias, TypeVar, overload
 
 from typing_extensions import Unpack
 
-from nsearch.api.arguments import AnyOf, fast_path, pose
+from nsearch.api.arguments import AnyOf
 from nsearch.api.options import Options, checked
-from nsearch.engine.observing import Step
+from nsearch.api.search import Search
 from nsearch.engine.problem import MISSING
-from nsearch.engine.request import answer
+from nsearch.engine.task import Algorithm
 from nsearch.protocols import State
 from nsearch.puzzles.tiles.board import Board
 from nsearch.results import Solution
@@ -29,8 +28,8 @@ BoardLike: TypeAlias = Board | str | int | Sequence[Any] | _Array
 @overload
 def solve(
     start: AnyOf[S],
-    goal: S | Callable[[S], bool],
-    algorithm: str = "auto",
+    goal: S | AnyOf[S] | Callable[[S], bool],
+    algorithm: str | Algorithm = "auto",
     *,
     successors: Callable[[S], Iterable[tuple[M, S, float]]],
     **options: Unpack[Options],
@@ -38,8 +37,8 @@ def solve(
 @overload
 def solve(
     start: S,
-    goal: S | Callable[[S], bool],
-    algorithm: str = "auto",
+    goal: S | AnyOf[S] | Callable[[S], bool],
+    algorithm: str | Algorithm = "auto",
     *,
     successors: Callable[[S], Iterable[tuple[M, S, float]]],
     **options: Unpack[Options],
@@ -48,44 +47,54 @@ def solve(
 def solve(  # type: ignore[overload-overlap]
     start: State[S, M] | AnyOf[State[S, M]],
     goal: Callable[[S], bool] | object = ...,
-    algorithm: str = "auto",
+    algorithm: str | Algorithm = "auto",
     **options: Unpack[Options],
 ) -> Solution[S, M]: ...
 @overload
 def solve(  # After `State`, since a state that is a `NamedTuple` is a sequence too.
     start: BoardLike | AnyOf[BoardLike],
-    goal: BoardLike | Callable[[Board], bool] | None = ...,
-    algorithm: str = "auto",
+    goal: BoardLike | AnyOf[BoardLike] | Callable[[Board], bool] | None = ...,
+    algorithm: str | Algorithm = "auto",
     **options: Unpack[Options],
 ) -> Solution[Board, str]: ...
 def solve(
-    start: Any, goal: Any = MISSING, algorithm: str = "auto", **options: Any
+    start: Any, goal: Any = MISSING, algorithm: str | Algorithm = "auto", **options: Any
 ) -> Solution[Any, Any]:
     """Find a route from `start` to `goal`. By default it is a cheapest one.
 
-    `start` is a board, a `State`, or any hashable value together with `successors=function`.
-    `goal` is a state or a predicate; for boards it may be a name, and is "blank-last" if left out.
-    Raises `Unsolvable` when no route exists, and `LimitReached` when a limit stops the search.
+    Args:
+        start: A sliding-tile board, an object with a `successors()` method, or any hashable
+            value together with `successors=`. `AnyOf(...)` gives several.
+        goal: A state, `AnyOf(...)`, or a function that tells whether a state will do. For a board
+            it may be a name, and is "blank-last" if left out.
+        algorithm: A name such as "a*", "ida*" or "bfs", an object from `nsearch.algorithms`, or
+            an `Algorithm` of your own.
+
+    Keyword Args:
+        successors: A function of a state that yields `(move, next_state, cost)`.
+        predecessors: The same for the moves that lead to a state, to search from both ends.
+        heuristic: A function of a state that estimates the cost left, or a name that the puzzle
+            offers. Boards have "misplaced", "manhattan", "linear-conflict" and "pattern-database".
+        args: A tuple of further arguments, given after the state to each of your functions.
+        max_nodes: The most states to expand.
+        timeout: The most seconds to take.
+        max_memory: The most bytes that the process may grow by.
+        weight: The weight of "weighted-a*" or "anytime-a*".
+        priority: The function of g and h by which "best-first" orders nodes.
+        beam_width: How many nodes of each layer "beam" keeps.
+        table_size: How many states "enhanced-ida*" remembers.
+        frontier: "heap", "buckets", "fifo", "iterative-deepening", or a `Frontier` of your own.
+        visited: "dict", "hash-chain", "cantor", "sorted-table", or a `Visited` of your own.
+        observer: A function that is given each `Step` of the search, such as `Trace()`.
+        threads: How many threads a compiled IDA* may use. The default is one for each core.
+        executor: A `concurrent.futures.Executor` to use in place of threads.
+        progress: False hides the line that a long search shows on a terminal.
+
+    Raises:
+        Unsolvable: It is proved that no goal can be reached.
+        LimitReached: A limit stopped the search first.
 
     >>> solve("283104765", "123804765", algorithm="ida*").moves
     ('U', 'L', 'D', 'R')
     """
-    return solve_checked(start, goal, algorithm, checked(options))
-
-
-def solve_checked(
-    start: Any,
-    goal: Any,
-    algorithm: str,
-    options: Mapping[str, Any],
-    cancelled: Event | None = None,
-) -> Solution[Any, Any]:
-    request = pose(start, goal, algorithm, options, cancelled)
-    problem = request.problem
-    for state in problem.starts:
-        if problem.is_goal(state):
-            if "observer" in options:
-                options["observer"](Step("goal", state, 0, 0, 0))
-            return request.solution([state], [], [], 1, None)
-    with request.meter:
-        return answer(request, fast_path(request))
+    return Search.with_checked_options(start, goal, algorithm, checked(options)).run_once()

@@ -10,12 +10,14 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 
 from typing_extensions import Unpack
 
+from nsearch.algorithms.presets import choose_algorithm
 from nsearch.api.options import Options, checked
-from nsearch.api.solve import solve_checked
-from nsearch.engine.plan import make_plan
+from nsearch.api.search import Search
 from nsearch.engine.problem import MISSING
+from nsearch.engine.task import Algorithm
 from nsearch.errors import SearchError
 from nsearch.protocols import Successors
+from nsearch.puzzles.tiles.board import Board
 from nsearch.results import Solution
 from nsearch.runtime.meter import next_slice
 from nsearch.runtime.workers import count_threads, result_of, submit, thread_pool
@@ -34,7 +36,7 @@ LARGEST_CHUNK = 256
 def solve_many(
     starts: Iterable[Any],
     goal: Any = MISSING,
-    algorithm: str = "auto",
+    algorithm: str | Algorithm = "auto",
     *,
     successors: Successors | None = None,
     **options: Unpack[Options],
@@ -42,20 +44,27 @@ def solve_many(
     """Solve each start as `solve` would, and yield the results in order as they come.
 
     A start that is malformed, unsolvable or stopped by a limit yields its exception instead of
-    raising it. Limits hold for each start separately.
+    raising it. An error in your puzzle's own code is raised, after the results before it.
+
+    Args:
+        starts: Any iterable of starts. It may be endless.
+        goal: As for `solve`, and the same for all.
+        algorithm: As for `solve`.
+        successors: As for `solve`.
+        **options: As for `solve`. Limits hold for each start separately.
 
     >>> [type(result).__name__ for result in solve_many(["123456708", "213456780"])]
     ['Solution', 'Unsolvable']
     """
-    if isinstance(starts, str | bytes):
+    if isinstance(starts, str | bytes | Board):
         raise TypeError("solve_many takes a collection of starts; for one, call solve")
     given = checked({**options, "successors": successors})
-    make_plan(algorithm, given, "a*")  # Raises now, and not once for each start.
+    choose_algorithm(algorithm, given)  # Raises now, and not once for each start.
     return _stream(iter(starts), goal, algorithm, given)
 
 
 def _stream(
-    starts: Iterator[Any], goal: Any, algorithm: str, options: dict[str, Any]
+    starts: Iterator[Any], goal: Any, algorithm: str | Algorithm, options: dict[str, Any]
 ) -> Iterator[Result]:
     threads = count_threads(options)
     each = {**options, "threads": 1}
@@ -118,13 +127,19 @@ def _attempt_all(starts: list[Any], *job: Any) -> _Batch:
 
 
 def _attempt(
-    start: Any, goal: Any, algorithm: str, options: Mapping[str, Any], cancelled: Event | None
+    start: Any,
+    goal: Any,
+    algorithm: str | Algorithm,
+    options: Mapping[str, Any],
+    cancelled: Event | None,
 ) -> Result:
     if isinstance(start, Exception):
         return start
     try:
-        return solve_checked(start, goal, algorithm, options, cancelled)
+        search = Search.with_checked_options(start, goal, algorithm, options, cancelled)
+    except (TypeError, ValueError) as malformed:
+        return malformed
+    try:
+        return search.run_once()
     except SearchError as failure:
-        return failure.with_traceback(None)  # Its frames would keep the whole search alive.
-    except (TypeError, ValueError) as mistake:
-        return mistake
+        return failure.with_traceback(None)

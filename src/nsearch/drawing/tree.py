@@ -5,7 +5,7 @@ from pathlib import Path
 
 from attrs import define
 
-from nsearch.engine.observing import Step
+from nsearch.engine.observers import Step
 from nsearch.svg.text import escaped_lines
 
 OPEN, EXPANDED, ON_ROUTE = "white", "#e3e8f0", "#f3d9a4"

@@ -1,157 +1,192 @@
-"""Turns a plan into a search, with parts from an interpreted or a compiled kit."""
+"""Puts each of the three loops together for a task. None has begun when it is returned."""
 
-from collections.abc import Callable, Iterator
-from typing import Any
+from collections.abc import Callable, Sequence
+from functools import partial
+from math import inf
+from typing import Any, Literal, TypeAlias
 
-from attrs import define, frozen
+from nsearch.engine.abilities import offers
+from nsearch.engine.backend import Backend, Needs
+from nsearch.engine.diagnosis import as_estimate
+from nsearch.engine.loops.base import Space
+from nsearch.engine.loops.best_first import BestFirstLoop
+from nsearch.engine.loops.breadth_first import BreadthFirstLoop
+from nsearch.engine.loops.depth_first import DepthFirstLoop
+from nsearch.engine.loops.wrappers import CountingMoves, NoReopening, Transpositions
+from nsearch.engine.numbers import exactly_addable
+from nsearch.engine.parts import make_frontier, make_visited
+from nsearch.engine.priorities import SUM, Order
+from nsearch.engine.search_tree import CurrentPath, NoTree
+from nsearch.engine.task import LoopAlgorithm, Task
+from nsearch.engine.traversal import Traversal
+from nsearch.frontiers import Beam, Heap
+from nsearch.frontiers.batching import Batching
+from nsearch.protocols import EstimatesBatches, Frontier, Heuristic, Node
+from nsearch.visited import Bounded
 
-from nsearch.engine.best_first import Rules
-from nsearch.engine.kit import Kit
-from nsearch.engine.plan import DEEPENING, Plan
-from nsearch.engine.problem import Problem
-from nsearch.engine.search import Search
-from nsearch.engine.trails import CurrentPath, NoTrail, Parents
-from nsearch.frontiers import Beam, Fifo
-from nsearch.frontiers.audited import Audited
-from nsearch.runtime.meter import Meter
-from nsearch.visited import Bounded, SortedTable
-from nsearch.visited.cantor import bytes_for_bits
-from nsearch.visited.sorted_table import require_listable
-
-
-@define
-class Weighted:
-    g_weight: float
-    h_weight: float
-
-    def priority(self, g: float, h: float) -> float:
-        return self.g_weight * g + self.h_weight * h
-
-
-@frozen
-class UsersOrder:
-    priority: Callable[[float, float], float]
+BestFirst: TypeAlias = Traversal[BestFirstLoop]
+BreadthFirst: TypeAlias = Traversal[BreadthFirstLoop]
+DepthFirst: TypeAlias = Traversal[DepthFirstLoop]
 
 
-def assemble(
-    kit: Kit, plan: Plan, *, backward: bool = False, endless: bool = False, routes: bool = True
-) -> Search:
-    """Return a search that has not begun.
+def best_first(
+    task: Task,
+    algorithm: LoopAlgorithm,
+    order: Order = SUM,
+    *,
+    frontier: Callable[[Backend], Frontier] | None = None,
+    reopen: bool = True,
+    count_moves: bool = False,
+    backward: bool = False,
+    keep_tree: bool = False,
+) -> BestFirst:
+    """Return a best-first search with the algorithm's choice of frontier and visited set.
 
-    An `endless` search takes no state for a goal. One without `routes` keeps no way back.
+    Args:
+        order: Gives each node its priority.
+        frontier: Makes a frontier in place of the one chosen.
+        reopen: Queue a state again when a cheaper route to it turns up.
+        count_moves: Let every move add 1 to g, whatever it costs.
+        backward: Set out from the goals, by the predecessors.
+        keep_tree: List the expanded states, even where routes can be found without that.
     """
-    problem = kit.problem
-    roots = (problem.goal,) if backward else problem.starts
-    rules = Rules(
-        informed=kit.heuristic is not None,
-        count_moves=plan.count_moves,
-        reopen=plan.reopen,
-        avoid_cycles=plan.frontier == DEEPENING,
-        current=kit.pack(roots[0]),
+    links = keep_tree or not (algorithm.bidirectional or _can_retrace(task, algorithm))
+    costs: Literal["in-order", "any"] = "in-order" if order is SUM and not frontier else "any"
+    backend = task.backend(task.problem, task.meter, Needs(costs, links))
+    heuristic = task.heuristic(backward=backward) if algorithm.informed else None
+    roots = task.problem.goals if backward else task.starts
+    queue = frontier(backend) if frontier else make_frontier(backend, algorithm.frontier)
+    visited = make_visited(backend, algorithm.visited)
+    tree = backend.tree() if links else NoTree()
+    loop = BestFirstLoop(
+        space=_space(backend, heuristic, backward=backward, count_moves=count_moves),
+        goal=backend.goal(endless=algorithm.bidirectional),
+        paused=backend.node_list(),
+        state=backend.pack(roots[0]),
+        frontier=queue,
+        reached=visited if reopen else NoReopening(visited),
+        tree=tree,
+        order=order,
     )
-    space = kit.space(backward=backward, endless=endless)
-    frontier, visited = _frontier(kit, plan), _visited(kit, plan, routes)
-    trail = _trail(kit, plan, visited, rules.current) if routes else NoTrail()
-    order = _order(plan)
-    return Search(kit, roots, backward, endless, space, frontier, visited, trail, order, rules)
+    return Traversal(
+        task=task,
+        backend=backend,
+        loop=loop,
+        roots=roots,
+        frontier=queue,
+        visited=visited,
+        tree=tree,
+        heuristic=heuristic,
+        order=order,
+        backward=backward,
+        counts_moves=count_moves,
+    )
 
 
-def can_retrace(problem: Problem, plan: Plan) -> bool:
+def breadth_first(task: Task, algorithm: LoopAlgorithm, *, routes: bool = True) -> BreadthFirst:
+    """Return a breadth-first search. One without `routes` keeps no way back."""
+    links = routes and not _can_retrace(task, algorithm)
+    backend = task.backend(task.problem, task.meter, Needs("moves", links))
+    queue, visited = backend.queue(), make_visited(backend, algorithm.visited, keep_costs=routes)
+    tree = backend.tree() if links else NoTree()
+    loop = BreadthFirstLoop(
+        space=backend.space(None),
+        goal=backend.goal(endless=False),
+        paused=backend.node_list(),
+        state=backend.pack(task.starts[0]),
+        queue=queue,
+        reached=visited,
+        tree=tree,
+    )
+    return Traversal(
+        task=task,
+        backend=backend,
+        loop=loop,
+        roots=task.starts,
+        frontier=queue,
+        visited=visited,
+        tree=tree,
+        counts_moves=True,
+    )
+
+
+def depth_first(
+    task: Task,
+    algorithm: LoopAlgorithm,
+    *,
+    best_child_first: bool = False,
+    table_size: int | None = None,
+    count_moves: bool = False,
+) -> DepthFirst:
+    """Return a depth-first search. It has a visited set only if given one, or a size for one."""
+    backend = task.backend(task.problem, task.meter, Needs("any", links=True))
+    heuristic = task.heuristic() if algorithm.informed else None
+    stack, start = backend.stack(ordered=best_child_first), backend.pack(task.starts[0])
+    visited = None
+    if table_size is not None and algorithm.visited in (None, "dict"):
+        visited = backend.small_table()
+    elif algorithm.visited is not None:
+        visited = make_visited(backend, algorithm.visited, clears=True)
+    if visited is not None and table_size is not None:
+        visited = Bounded(table_size, visited)
+    path = CurrentPath(backend.path_table(), start, start)
+    loop = DepthFirstLoop(
+        space=_space(backend, heuristic, backward=False, count_moves=count_moves),
+        goal=backend.goal(endless=False),
+        paused=backend.node_list(),
+        state=start,
+        stack=stack if visited is None else Transpositions(stack, visited),
+        path=path,
+    )
+    return Traversal(
+        task=task,
+        backend=backend,
+        loop=loop,
+        roots=task.starts,
+        frontier=stack,
+        visited=visited,
+        tree=path,
+        heuristic=heuristic,
+        counts_moves=count_moves,
+    )
+
+
+def estimate_in_batches(search: BestFirst) -> None:
+    """If the heuristic takes batches, have the frontier ask it in place of the loop."""
+    heuristic: object = search.heuristic
+    if not offers(heuristic, EstimatesBatches) or search.reporter is not None:
+        return
+    priorities = partial(_priorities, search, heuristic)
+    if isinstance(search.frontier, Beam):  # It takes from its candidates a whole layer at a time.
+        search.frontier.candidates = Batching(priorities, 1, search.task.is_goal)
+    elif isinstance(search.frontier, Heap):
+        batching = Batching(priorities, heuristic.batch_size, search.task.is_goal)
+        search.frontier = search.loop.frontier = batching
+    else:
+        return
+    search.loop.space = search.backend.space(None)
+
+
+def _priorities(search: BestFirst, heuristic: EstimatesBatches, nodes: Sequence[Node]) -> list[Any]:
+    estimates = heuristic.estimate_batch([state for state, _, _ in nodes])
+    priorities = []
+    for (state, g, _), value in zip(nodes, estimates, strict=True):
+        h = as_estimate(value, state)
+        search.loop.dead_ends += h == inf
+        priorities.append(search.order.priority(g, exactly_addable(h, g)))
+    return priorities
+
+
+def _space(
+    backend: Backend, heuristic: Heuristic | None, *, backward: bool, count_moves: bool
+) -> Space:
+    space = backend.space(heuristic, backward=backward)
+    if count_moves and not backend.problem.has_unit_moves:
+        return CountingMoves(space, backend.child_list())
+    return space
+
+
+def _can_retrace(task: Task, algorithm: LoopAlgorithm) -> bool:
     """Tell whether the costs in the visited set are enough to find the way back."""
-    if plan.strategy == "both-ends":
-        return True
-    can_step_back = problem.predecessors is not None and bool(problem.ability("unit_moves"))
-    return can_step_back and isinstance(plan.visited, str)
-
-
-def _trail(kit: Kit, plan: Plan, visited: Any, start: Any) -> NoTrail:
-    if plan.frontier == DEEPENING:
-        return CurrentPath(kit.path_table(), start, start)
-    if can_retrace(kit.problem, plan):
-        return NoTrail()
-    if plan.visited == "dict" and isinstance(visited, dict) and not plan.reopen:
-        return Parents(visited, set(kit.problem.starts))
-    return kit.trail()
-
-
-def _order(plan: Plan) -> Any:
-    if plan.priority is not None:
-        return UsersOrder(plan.priority)
-    if plan.greedy:
-        return Weighted(0, 1)
-    return None if plan.weight is None else Weighted(1, plan.weight)
-
-
-def _frontier(kit: Kit, plan: Plan) -> Any:
-    match plan.frontier:
-        case "heap":
-            return kit.heap()
-        case "buckets":
-            return kit.buckets()
-        case "fifo":
-            return Fifo(kit.queue())
-        case "beam":
-            assert plan.beam_width is not None
-            return Beam(plan.beam_width, Fifo(kit.queue()), kit.heap())
-        case "iterative-deepening" | "stack":
-            return kit.stack(plan.best_child_first)
-    return Audited(_users_part(plan.frontier, "frontier", ("push", "pop", "__len__")))
-
-
-def _visited(kit: Kit, plan: Plan, keep_costs: bool) -> Any:
-    problem = kit.problem
-    match plan.visited:
-        case None:
-            return None
-        case "dict":
-            visited = kit.small_table() if plan.table_size else kit.table()
-        case "hash-chain":
-            visited = kit.hash_chain()
-        case "cantor":
-            visited = kit.cantor(_rank_count(problem), keep_costs)
-        case "sorted-table":
-            visited = SortedTable(_listed_states(problem, kit.meter))
-        case _:
-            methods = ("get", "__setitem__", "__len__") + ("clear",) * (plan.frontier == DEEPENING)
-            visited = _users_part(plan.visited, "visited set", methods)
-    return visited if plan.table_size is None else Bounded(plan.table_size, visited)
-
-
-def require_small_space(problem: Problem, visited: str) -> None:
-    """Refuse a space too large to rank or list, before any table is built for it."""
-    if visited == "cantor":
-        bytes_for_bits(_rank_count(problem))
-    elif count := problem.ability("rank_count"):
-        require_listable(count())
-
-
-def _listed_states(problem: Problem, meter: Meter) -> Iterator[Any]:
-    remedy = "write one that yields them all, or pass visited=SortedTable(states)"
-    for state in problem.require("all_states", "'sorted-table'", remedy)():
-        meter.check("listing the states")
-        yield state
-
-
-def _rank_count(problem: Problem) -> int:
-    remedy = "write `rank()` and `rank_count()`, or pass visited=CantorSet.over(rank, count)"
-    problem.require("rank", "'cantor'", remedy)
-    why_unreachable = problem.ability("why_unreachable")
-    if why_unreachable and any(map(why_unreachable, problem.starts[1:])):
-        raise ValueError("'cantor' ranks one connected space, and these starts lie in several")
-    return int(problem.require("rank_count", "'cantor'", remedy)())
-
-
-def _users_part(part: Any, kind: str, methods: tuple[str, ...]) -> Any:
-    if callable(part):
-        part = part()
-    if missing := [name for name in methods if not hasattr(part, name)]:
-        raise TypeError(
-            f"a {kind} needs the methods {', '.join(methods)}; "
-            f"{type(part).__name__} lacks {', '.join(missing)}"
-        )
-    if len(part):
-        raise ValueError(
-            f"the {kind} is not empty; pass its class, or a function that makes one, "
-            "to get a new one each time"
-        )
-    return part
+    can_step_back = task.problem.predecessors is not None and task.problem.has_unit_moves
+    return can_step_back and isinstance(algorithm.visited, str | None)

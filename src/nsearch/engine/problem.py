@@ -1,11 +1,16 @@
 """One question for the engine: where to start, how to move and when to stop."""
 
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from operator import eq
+from typing import Any, TypeVar
 
 from attrs import define
 
-from nsearch.protocols import Heuristic, Successors
+from nsearch.engine.abilities import offers
+from nsearch.protocols import Heuristic, Successors, Undirected, UnitMoves
+
+P = TypeVar("P")
 
 
 class _Missing:
@@ -20,69 +25,76 @@ MISSING: Any = _Missing()
 """Stands for "no goal", since None can be a state."""
 
 
+def never(state: object) -> bool:
+    """The goal test of a search that is to reach every state."""
+    return False
+
+
 @define
 class Problem:
     starts: tuple[Any, ...]
-    goal: Any  # MISSING where `accepts` decides.
+    goals: tuple[Any, ...]  # Empty where `accepts` decides.
     accepts: Callable[[Any], bool] | None
     successors: Successors
     predecessors: Successors | None
     own_moves: bool  # The states move by their own `successors`, so their abilities hold.
-    heuristic: Heuristic | str | None  # As the caller gave it.
+    heuristic: Heuristic | str | None = None  # As the caller gave it.
+    backward_heuristic: Heuristic | str | None = None
+    args: tuple[Any, ...] = ()  # Each function that the caller gave is a `WithArgs` of these.
 
-    def ability(self, name: str) -> Any:
-        """Return an optional attribute of the puzzle's states, or None."""
-        return getattr(self.starts[0], name, None) if self.own_moves else None
+    @property
+    def goal(self) -> Any:
+        """The goal state, or MISSING if there is not exactly one."""
+        return self.goals[0] if len(self.goals) == 1 else MISSING
 
-    def require(self, name: str, user: str, remedy: str) -> Any:
-        if (found := self.ability(name)) is None:
-            raise TypeError(f"{user} needs states that have `{name}()`; {remedy}")
-        return found
+    @property
+    def has_predicate(self) -> bool:
+        return self.accepts is not None and self.accepts is not never
+
+    @property
+    def has_unit_moves(self) -> bool:
+        puzzle = self.ability(UnitMoves)
+        return puzzle is not None and puzzle.unit_moves
+
+    @property
+    def is_undirected(self) -> bool:
+        puzzle = self.ability(Undirected)
+        return self.has_unit_moves or (puzzle is not None and puzzle.undirected)
+
+    def ability(self, protocol: Callable[..., P]) -> P | None:
+        """Return a start, if the puzzle's states follow an optional protocol."""
+        start = self.starts[0]
+        return start if self.own_moves and offers(start, protocol) else None
 
     def moves(self, *, backward: bool) -> Successors:
         if not backward:
             return self.successors
         if self.predecessors is None:
             raise TypeError(
-                "searching back from the goal needs `predecessors()` on the states, or "
-                "predecessors=function, yielding (move, previous_state, cost)"
+                "searching backward needs `predecessors()` on the states, beside their own "
+                "`successors()`, or predecessors=function, yielding (move, previous_state, cost)"
             )
         return self.predecessors
 
     def is_goal(self, state: Any) -> bool:
-        return bool(state == self.goal if self.accepts is None else self.accepts(state))
+        return state in self.goals if self.accepts is None else bool(self.accepts(state))
 
-    def find_heuristic(self) -> Heuristic | None:
-        """Return the caller's heuristic, the one the caller named, or the puzzle's default."""
-        if self.heuristic is None:
-            offer = self.ability("heuristic")
-            return _offered(offer, self.goal) if callable(offer) and self.accepts is None else None
-        if not isinstance(self.heuristic, str):
-            return self.heuristic
-        remedy = "pass a function h(state) instead"
-        offer = self.require("heuristic", f"heuristic={self.heuristic!r}", remedy)
+    def goal_test(self) -> Callable[[Any], Any]:
+        """Return `is_goal` in its quickest form."""
         if self.accepts is not None:
-            raise ValueError(f"a named heuristic needs a goal state, not a predicate; {remedy}")
-        return _offered(offer, self.goal, self.heuristic)
-
-    def trusts(self, heuristic: Heuristic | None) -> bool:
-        """Tell whether the heuristic is known never to overestimate on this problem."""
-        if heuristic is None:
-            return True
-        made_for = getattr(heuristic, "admissible_for", MISSING)
-        return self.own_moves and made_for is not MISSING and bool(made_for == self.goal)
+            return self.accepts
+        return partial(eq, self.goals[0]) if len(self.goals) == 1 else set(self.goals).__contains__
 
 
-def _offered(method: Callable[..., Heuristic | None], *arguments: Any) -> Heuristic | None:
-    """Call a state's `heuristic` method, which is easily mistaken for `h` itself."""
-    try:
-        heuristic = method(*arguments)
-        if heuristic is None or callable(heuristic):
-            return heuristic
-    except TypeError as error:
-        if error.__traceback__ and error.__traceback__.tb_next:  # It came from within the method.
-            raise
-    raise TypeError(
-        "a state's `heuristic(self, goal, name=None)` must return a function h(state); "
-        "write it so, or pass such a function to `solve` as heuristic="
-    )
+def nearby_states(starts: Iterable[Any], moves: Successors, most: int) -> Iterator[Any]:
+    """Yield up to so many states, breadth first. Each is expanded only after it is yielded."""
+    states = list(dict.fromkeys(starts))[:most]
+    seen = set(states)
+    for state in states:
+        yield state
+        for _, child, _ in moves(state) if len(states) < most else ():
+            if child not in seen:
+                seen.add(child)
+                states.append(child)
+                if len(states) == most:
+                    break

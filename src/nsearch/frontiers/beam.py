@@ -5,6 +5,7 @@ from itertools import chain
 
 from attrs import Factory, define
 
+from nsearch.frontiers.batching import Batching
 from nsearch.frontiers.queues import Fifo, Heap
 from nsearch.protocols import Node
 
@@ -15,7 +16,7 @@ class Beam:
 
     width: int
     layer: Fifo = Factory(Fifo)
-    candidates: Heap = Factory(Heap)
+    candidates: Heap | Batching = Factory(Heap)
     dropped: int = 0
 
     def push(self, priority: float, node: Node) -> None:

@@ -1,17 +1,15 @@
 """The frontier of depth-first search."""
 
 from collections.abc import Iterator
-from math import inf
 
 from attrs import Factory, define
 
-from nsearch.inlining import inlinable
 from nsearch.protocols import Node
 
 
 @define
 class Deepening:
-    """A stack that turns away nodes above a bound, and notes the lowest that it turned away.
+    """The stack of a depth-first search. As `frontier=`, it makes a search deepen.
 
     A node's children come out in the order they were pushed, or best first if `ordered`.
     """
@@ -20,18 +18,11 @@ class Deepening:
     stack: list[Node] = Factory(list)
     children: list[Node] = Factory(list)
     priorities: list[float] = Factory(list)  # Of the children, if they are ordered.
-    bound: float = inf
-    next_bound: float = inf
 
-    @inlinable
     def push(self, priority: float, node: Node) -> None:
-        if priority > self.bound:
-            if priority < self.next_bound:
-                self.next_bound = priority
-        else:
-            self.children.append(node)
-            if self.ordered:
-                self.sort_newest(priority)
+        self.children.append(node)
+        if self.ordered:
+            self.sort_newest(priority)
 
     def sort_newest(self, priority: float) -> None:
         children, priorities = self.children, self.priorities
@@ -44,16 +35,14 @@ class Deepening:
             priorities[place - 1], priorities[place] = priority, priorities[place - 1]
             place -= 1
 
-    @inlinable
     def pop(self) -> Node | None:
         while self.children:
             self.stack.append(self.children.pop())
         return self.stack.pop() if self.stack else None
 
-    def restart(self, bound: float) -> None:
+    def clear(self) -> None:
         self.stack.clear()
         self.children.clear()
-        self.bound, self.next_bound = bound, inf
 
     def __len__(self) -> int:
         return len(self.stack) + len(self.children)

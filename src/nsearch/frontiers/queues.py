@@ -7,7 +7,6 @@ from itertools import chain
 
 from attrs import Factory, define
 
-from nsearch.inlining import inlinable
 from nsearch.protocols import Node
 
 
@@ -18,12 +17,10 @@ class Heap:
     entries: list[tuple[float, float, int, Node]] = Factory(list)
     age: int = 0
 
-    @inlinable
     def push(self, priority: float, node: Node) -> None:
         self.age = age = self.age - 1
         heappush(self.entries, (priority, -node[1], age, node))
 
-    @inlinable
     def pop(self) -> Node | None:
         return heappop(self.entries)[3] if self.entries else None
 
@@ -47,7 +44,6 @@ class Buckets:
     stacks: dict[tuple[float, float], list[Node]] = Factory(dict)
     labels: list[tuple[float, float]] = Factory(list)
 
-    @inlinable
     def push(self, priority: float, node: Node) -> None:
         label = priority, -node[1]
         stack = self.stacks.get(label)
@@ -78,11 +74,9 @@ class Fifo:
 
     nodes: deque[Node] = Factory(deque)
 
-    @inlinable
     def push(self, priority: float, node: Node) -> None:
         self.nodes.append(node)
 
-    @inlinable
     def pop(self) -> Node | None:
         return self.nodes.popleft() if self.nodes else None
 

@@ -1,35 +1,53 @@
 """Pattern databases for any puzzle, from a function that simplifies its states."""
 
 from collections.abc import Callable
-from contextlib import suppress
-from math import inf, isclose
+from math import inf
 from threading import Lock
 from typing import Any
 
 from attrs import Factory, define, field, frozen
 
-from nsearch.api.arguments import AnyOf, pose
+from nsearch.api.arguments import AnyOf, make_task
+from nsearch.api.explore import ReachAll, Reached
+from nsearch.api.streams import results_of
 from nsearch.compiled.user_code import njit_form as jitted
-from nsearch.engine.assembly import assemble
-from nsearch.engine.faults import require_hashable
-from nsearch.engine.kit import never
-from nsearch.engine.search import Search
-from nsearch.primitives.markers import CannotCompile, StartOver
-from nsearch.protocols import Successors
+from nsearch.engine.abilities import offers
+from nsearch.engine.assembly import BestFirst
+from nsearch.engine.backend import Backend
+from nsearch.engine.numbers import costs_no_more, plain
+from nsearch.engine.problem import MISSING, nearby_states, never
+from nsearch.engine.route_graph import RouteGraph
+from nsearch.primitives.markers import CannotCompile
+from nsearch.protocols import Reversible, Successors
 from nsearch.runtime.meter import Meter
 from nsearch.runtime.workers import holding
 
 CHECKED_STATES = 300
+_ANOTHER_KIND = (
+    "the abstraction must give a state of the same puzzle, not {!r}; "
+    "for states of another kind, pass their {}=function"
+)
 
 
 def pattern_database(
-    abstraction: Callable[[Any], Any], goal: Any, predecessors: Successors | None = None
+    abstraction: Callable[[Any], Any],
+    goal: Any,
+    predecessors: Successors | None = None,
+    *,
+    start: Any = MISSING,
+    successors: Successors | None = None,
 ) -> "AbstractionDatabase":
     """Return a heuristic: the exact cost from `abstraction(state)` to `abstraction(goal)`.
 
-    `abstraction` must turn a state into a simpler state of the same puzzle, so that every move is
-    still a move, at no more cost, or changes nothing. `goal` may be `AnyOf(...)`. `predecessors`
-    defaults to the states' own; where every move can be undone at its cost, pass the successors.
+    Args:
+        abstraction: Turns a state into a simpler state of the same puzzle, so that every move is
+            still a move, at no more cost, or changes nothing.
+        goal: A state, or `AnyOf(...)`. The heuristic serves no other.
+        predecessors: The moves into a state; by default the states' own. Where every move can be
+            undone at its cost, pass the successors.
+        start: For a puzzle with no predecessors: a state, or `AnyOf(...)`, from which to list the
+            simpler states forward. Others are given an estimate of 0.
+        successors: The moves to list them by; by default the states' own.
 
     >>> def steps(cell):
     ...     x, y = cell
@@ -43,21 +61,28 @@ def pattern_database(
         raise TypeError(f"the abstraction must be a function of a state, not {abstraction!r}")
     if callable(goal) and not hasattr(goal, "successors"):
         raise TypeError("a pattern database needs a goal state, or AnyOf(...), not a predicate")
-    if predecessors is None and not hasattr(goals[0], "predecessors"):
+    if start is not MISSING:
+        starts = start.states if isinstance(start, AnyOf) else (start,)
+        return AbstractionDatabase(abstraction, goals, successors or _own_successors, starts)
+    if predecessors is None and not offers(goals[0], Reversible):
         raise TypeError(
             "a pattern database is built back from the goal, so it needs `predecessors()` on the "
-            "states, or predecessors=function; pass the successors if every move can be undone"
+            "states, or predecessors=function; pass the successors if every move can be undone. "
+            "Or pass start=..., to list the simpler states forward from there"
         )
     return AbstractionDatabase(abstraction, goals, predecessors or _own_predecessors)
 
 
 def _own_predecessors(state: Any) -> Any:
     if not hasattr(state, "predecessors"):
-        raise TypeError(
-            f"the abstraction must give a state of the same puzzle, not {state!r}; "
-            "for states of another kind, pass their predecessors=function"
-        )
+        raise TypeError(_ANOTHER_KIND.format(state, "predecessors"))
     return state.predecessors()
+
+
+def _own_successors(state: Any) -> Any:
+    if not hasattr(state, "successors"):
+        raise TypeError(_ANOTHER_KIND.format(state, "successors"))
+    return state.successors()
 
 
 @define(eq=False)
@@ -66,7 +91,8 @@ class AbstractionDatabase:
 
     abstraction: Callable[[Any], Any]
     goals: tuple[Any, ...]
-    predecessors: Successors
+    moves: Successors  # The successors if there are starts, and else the predecessors.
+    starts: tuple[Any, ...] = ()
     _simplify: Any = field(default=None, init=False, repr=False)  # The abstraction, made runnable.
     _cost_of: Any = field(default=None, init=False, repr=False)
     _packed: Any = field(default=None, init=False, repr=False)
@@ -80,7 +106,13 @@ class AbstractionDatabase:
 
     @property
     def functions(self) -> tuple[Any, ...]:
-        return self.abstraction, self.predecessors
+        return self.abstraction, self.moves
+
+    def serves(self, goal: Any) -> bool:
+        if goal in self.goals:
+            return True
+        simplify = jitted.runnable(self.abstraction, goal)
+        return simplify(goal) in map(simplify, self.goals)
 
     def load_tables(self, meter: Meter) -> None:
         if self._cost_of is not None:
@@ -88,10 +120,7 @@ class AbstractionDatabase:
         with holding(self._lock, meter, "waiting for tables"):
             if self._cost_of is None:
                 self._simplify = jitted.runnable(self.abstraction, self.goals[0])
-                search = self._explore(meter)
-                if packing := getattr(search.kit, "packing", None):
-                    self._packed = PackedCosts(search.visited, packing.layout)
-                cost_of = self._packed.get if packing else search.visited.get
+                cost_of = self._listed_forward(meter) if self.starts else self._listed_back(meter)
                 self._check(lambda state: cost_of(self._simplify(state), inf))
                 self._cost_of = cost_of
         meter.discount_memory()
@@ -105,42 +134,47 @@ class AbstractionDatabase:
         example = abstract.pack(self._simplify(self.goals[0]))
         return LookUp(abstracter(self.abstraction, layout, abstract), example, table)
 
-    def _explore(self, outer: Meter) -> Search:
-        """Run Dijkstra's algorithm to its end, within all the outer limits but that on nodes."""
-        roots = [self._simplify(goal) for goal in self.goals]
-        for root in roots:
-            require_hashable(root)
-        request = pose(AnyOf(*roots), never, "dijkstra", {"successors": self.predecessors})
-        request.meter = Meter(inf, outer.timeout, outer.max_memory, outer.cancelled, outer.began)
-        with request.meter:
-            fast = jitted.offer(request)
-            while True:
-                with suppress(StartOver):
-                    kit = fast.kit() if fast and fast.kit else request.interpreted_kit()
-                    search = assemble(kit, request.plan, endless=True, routes=False)
-                    search.begin()
-                    search.run()
-                    return search
+    def _listed_back(self, meter: Meter) -> Callable[[Any, float], float]:
+        search = _reach_all(list(map(self._simplify, self.goals)), self.moves, meter)
+        if type(search.backend) is Backend:
+            return search.visited.get  # type: ignore[union-attr, return-value]
+        self._packed = PackedCosts(search.visited, search.backend.packing.layout)  # type: ignore[attr-defined]
+        return self._packed.get  # type: ignore[no-any-return]
+
+    def _listed_forward(self, meter: Meter) -> Callable[[Any, float], float]:
+        """List the simpler states, and then search back along the moves that were seen."""
+        onward = _reach_all(list(map(self._simplify, self.starts)), self.moves, meter)
+        costs = dict.fromkeys(Reached(onward, inf, backward=False), inf)
+        arrivals = RouteGraph(onward, meter.for_subtask()).arrivals
+        back = _reach_all(list(map(self._simplify, self.goals)), arrivals, meter)
+        costs.update(Reached(back, inf, backward=False))
+        return lambda state, _: costs.get(state, 0)
 
     def _check(self, estimate: Callable[[Any], float]) -> None:
-        """Most wrong abstractions already overestimate a move or two from the goal."""
-        states = list(self.goals)
-        seen, predecessors = set(states), jitted.runnable(self.predecessors, states[0])
-        for state in states:
-            for move, earlier, cost in predecessors(state):
-                before, allowed = estimate(earlier), cost + estimate(state)
-                if before > allowed and not isclose(before, allowed):
+        """Most wrong abstractions already overestimate a move or two from where they are listed."""
+        roots = self.starts or self.goals
+        moves = jitted.runnable(self.moves, roots[0])
+        for state in nearby_states(roots, moves, CHECKED_STATES):
+            for move, other, cost in moves(state):
+                earlier, later = (state, other) if self.starts else (other, state)
+                before, after = estimate(earlier), estimate(later)
+                if not costs_no_more(before, plain(cost) + after, CHECKED_STATES):
                     raise ValueError(
-                        f"the abstraction loses the move {move!r} from {earlier!r} to {state!r}: "
-                        f"it costs {cost}, but the estimate falls from {before} to "
-                        f"{estimate(state)}. A move must stay a move, or change nothing"
+                        f"the abstraction loses the move {move!r} from {earlier!r} to {later!r}: "
+                        f"it costs {cost}, but the estimate falls from {before} to {after}. "
+                        "A move must stay a move, or change nothing"
                     )
-                if earlier not in seen and len(states) < CHECKED_STATES:
-                    seen.add(earlier)
-                    states.append(earlier)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return type(self), (self.abstraction, self.goals, self.predecessors)
+        return type(self), (self.abstraction, self.goals, self.moves, self.starts)
+
+
+def _reach_all(roots: list[Any], moves: Successors, outer: Meter) -> BestFirst:
+    """Run Dijkstra's algorithm to its end, within all the outer limits but that on nodes."""
+    task = make_task(AnyOf(*roots), never, ReachAll(), {"successors": moves})
+    task.meter = outer.for_subtask()
+    [search] = results_of(task)
+    return search  # type: ignore[no-any-return]
 
 
 @frozen

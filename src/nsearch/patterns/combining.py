@@ -1,16 +1,15 @@
 """The largest of several heuristics."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import reduce
 from typing import Any
 
 from attrs import frozen
 
-from nsearch.compiled.user_code.functions import functions_in, is_jitted, unjitted
+from nsearch.compiled.user_code.functions import is_jitted, unjitted
 from nsearch.primitives.markers import compilable
 from nsearch.protocols import Heuristic
 from nsearch.puzzles.tiles.board import Board
-from nsearch.runtime.meter import Meter
 
 
 def maximum(*heuristics: Heuristic) -> "Maximum":
@@ -39,25 +38,12 @@ class Maximum:
         estimates: list[float] = [h(tiles if over_tiles else state) for h, over_tiles in pairs]
         return reduce(_larger, estimates)
 
-    @property
-    def admissible_for(self) -> Any:
-        first, *others = (heuristic.admissible_for for heuristic in self.heuristics)
-        if any(goal != first for goal in others):
-            raise AttributeError("these heuristics were made for different goals")
-        return first
-
-    @property
-    def functions(self) -> tuple[Any, ...]:
-        return tuple(each for heuristic in self.heuristics for each in functions_in(heuristic))
+    def with_heuristics(self, heuristics: Sequence[Heuristic]) -> "Maximum":
+        return Maximum(tuple(heuristics), self.over_tiles)
 
     @property
     def in_python(self) -> "Maximum":
         return Maximum(tuple(map(unjitted, self.heuristics)), self.over_tiles)
-
-    def load_tables(self, meter: Meter) -> None:
-        for heuristic in self.heuristics:
-            if load := getattr(heuristic, "load_tables", None):
-                load(meter)
 
     def packed(self, estimator_of: Callable[[Any], Any], layout: Any) -> Any:
         return reduce(Larger, map(estimator_of, self.heuristics))

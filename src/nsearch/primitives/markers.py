@@ -40,7 +40,7 @@ class NeedsInterpreter(Exception):
 
 
 class StartOver(Exception):
-    """A compiled search outgrew its packing. Its `FastPath` now gives a kit that goes further."""
+    """A compiled search outgrew its packing. The next attempt will have one that goes further."""
 
 
 class CannotCompile(Exception):

@@ -8,7 +8,9 @@ from typing import Any
 from attrs import frozen
 
 from nsearch.compiled.user_code.functions import Source
-from nsearch.compiled.user_code.njit_form import offer_twin
+from nsearch.compiled.user_code.njit_form import twin_form
+from nsearch.engine.switch import CompiledForm
+from nsearch.engine.task import Task
 from nsearch.primitives.tuples import replaced
 
 Places = tuple[int, ...]
@@ -75,15 +77,15 @@ class Hanoi:
         is_alike = (len(self.discs), self.pegs) == (len(goal.discs), goal.pegs)
         return None if is_alike else "it has another number of discs or pegs"
 
-    def fast_path(self, request: Any) -> Any:
-        if self.pegs > MOST_COMPILED_PEGS or any(map(self.why_unreachable, request.problem.starts)):
+    def compiled_form(self, task: Task) -> CompiledForm | None:
+        if self.pegs > MOST_COMPILED_PEGS or any(map(self.why_unreachable, task.starts)):
             return None
 
         def source(jit: Callable[[Any], Any]) -> Source:
             lifts = jit(lifts_among(self.pegs))
             return Source(lifts, lifts, None, None, attrgetter("discs"), self.with_discs)
 
-        return offer_twin(request, source, (Hanoi, len(self.discs), self.pegs))
+        return twin_form(task, source, (Hanoi, len(self.discs), self.pegs))
 
     def with_discs(self, discs: Places) -> "Hanoi":
         """Return towers with these pegs, without checking the discs."""

@@ -7,8 +7,9 @@ from typing import Any
 from attrs import field, frozen
 
 from nsearch.compiled.user_code.functions import Source
-from nsearch.compiled.user_code.njit_form import offer_twin
-from nsearch.engine.problem import MISSING
+from nsearch.compiled.user_code.njit_form import twin_form
+from nsearch.engine.switch import CompiledForm
+from nsearch.engine.task import Task
 from nsearch.errors import unknown_name
 from nsearch.primitives.tuples import flipped
 
@@ -68,15 +69,15 @@ class Pancakes:
             raise ValueError(unknown_name("heuristic", name, ["gap"]))
         return Gaps(goal)
 
-    def fast_path(self, request: Any) -> Any:
-        if any(map(self.why_unreachable, request.problem.starts)):
+    def compiled_form(self, task: Task) -> CompiledForm | None:
+        if any(map(self.why_unreachable, task.starts)):
             return None
-        goal = self if request.problem.goal is MISSING else request.problem.goal
+        goal = (*task.problem.goals, self)[0]
 
         def source(jit: Callable[[Any], Any]) -> Source:
             return Source(jit(flips), jit(flips), None, jit(gaps), goal.places_of, goal.stack_of)
 
-        return offer_twin(request, source, (Pancakes, len(self.sizes)))
+        return twin_form(task, source, (Pancakes, len(self.sizes)))
 
     def places_of(self, other: "Pancakes") -> Sizes:
         """Name each pancake of another stack by its place in this one."""

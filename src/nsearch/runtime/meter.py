@@ -1,9 +1,10 @@
 """Counts a search's work, holds it to its limits and shows its progress."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from math import inf
-from threading import Event
 from time import perf_counter
+from typing import Protocol
+from weakref import ref
 
 from attrs import Factory, define
 
@@ -14,25 +15,27 @@ from nsearch.runtime.progress import ProgressLine
 
 SLICE_SECONDS = 0.02  # Limits are checked, and Ctrl-C is heard, between slices.
 QUIET_SECONDS = 1.0  # No progress is shown before this.
-MEMORY_SECONDS = 0.1  # How often the machine's free memory is checked.
+MEMORY_SECONDS = 0.1  # How often the machine's free memory is checked,
+MAX_MEMORY_SECONDS = 0.002  # and the process's own, if that is limited.
 MEMORY_MARGIN = 64 << 20
 
 
-class Outgrown(Exception):
-    """The interpreted search has taken longer than compiling it would."""
+class Cancellation(Protocol):
+    """A `threading.Event` is one."""
 
-
-class CannotAffordCompiling(LimitReached):
-    """There is not the memory or the time to compile, though an interpreted search may succeed."""
+    def is_set(self) -> bool: ...
 
 
 @define
 class Meter:
+    """`max_nodes` and `timeout` are readings of `expanded` and `seconds` at which to stop."""
+
     max_nodes: float = inf
     timeout: float = inf
     max_memory: float = inf
-    cancelled: Event | None = None
+    cancelled: Cancellation | None = None
     began: float = Factory(perf_counter)
+    shows_progress: bool = True
 
     expanded: int = 0
     generated: int = 0
@@ -40,16 +43,14 @@ class Meter:
     iterations: int = 0
     compiled: bool = False
     lower_bound: Callable[[], float] = int
-    patience: float = inf  # Seconds after which to raise `Outgrown`.
-    can_interpret: bool = False  # The search would rather do that than wait out its time.
+    advice: Callable[[], str] = str  # What to tell someone whose search is slow or was stopped.
+    memory_advice: str = ""  # What to tell first, if memory ran out.
 
+    _limits: Mapping[str, float] = Factory(dict)  # As the caller gave them.
     _memory_at_first: int | None = None
-    _next_memory_check: float = MEMORY_SECONDS
-    _progress: ProgressLine = Factory(ProgressLine)
-
-    def __attrs_post_init__(self) -> None:
-        if self.max_memory < inf:
-            self._memory_at_first = used_memory()
+    _next_memory_check: float = MAX_MEMORY_SECONDS
+    _progress: ProgressLine | None = None
+    _last_stop: ref[LimitReached] | None = None
 
     @property
     def seconds(self) -> float:
@@ -60,34 +61,43 @@ class Meter:
             self.expanded, self.generated, self.stored, self.iterations, self.seconds, self.compiled
         )
 
+    def set_limits(self, limits: Mapping[str, float]) -> None:
+        """Allow so many more nodes and seconds from now on, and so much memory in all."""
+        self._limits = limits
+        self.max_nodes = self.expanded + limits["max_nodes"] if "max_nodes" in limits else inf
+        self.timeout = self.seconds + limits["timeout"] if "timeout" in limits else inf
+        self.max_memory = limits.get("max_memory", inf)
+
+    def for_subtask(self) -> "Meter":
+        """Return a meter with these limits on time and memory, whose nodes do not count here."""
+        meter = Meter(inf, self.timeout, self.max_memory, self.cancelled, self.began, False)
+        meter._limits, meter.shows_progress = self._limits, self.shows_progress
+        return meter
+
     def allow(self, wanted: float) -> int:
         """Return how many of the wanted expansions may be made now; raise if none may."""
         self.check()
         if self.expanded >= self.max_nodes:
-            raise self.stop(f"reached max_nodes={self.max_nodes}")
+            raise self.stop(f"reached max_nodes={self._limits.get('max_nodes', self.max_nodes)}")
         return int(min(wanted, self.max_nodes - self.expanded))
 
     def check(self, activity: str | None = None) -> None:
         """Raise if time or memory has run out. `activity` names work other than searching."""
         seconds = perf_counter() - self.began
         if seconds >= self.timeout:
-            raise self.stop(
-                f"reached timeout={self.timeout}" + f" while {activity}" * bool(activity)
-            )
-        if seconds >= self.patience:
-            raise Outgrown
+            timeout = self._limits.get("timeout", self.timeout)
+            raise self.stop(f"reached timeout={timeout}" + f" while {activity}" * bool(activity))
         if self.cancelled is not None and self.cancelled.is_set():
             raise self.stop("was cancelled")
-        if self.max_memory < inf or seconds >= self._next_memory_check:
-            self._next_memory_check = seconds + MEMORY_SECONDS
-            if activity is None:
-                self._check_memory()
-        if seconds >= QUIET_SECONDS:
+        if seconds >= self._next_memory_check and activity is None:
+            self._check_memory(seconds)
+        if seconds >= QUIET_SECONDS and self.shows_progress:
             self._show(activity, seconds)
 
     def start_over(self) -> None:
         """Forget the nodes of an attempt that another will repeat. The clock runs on."""
         self.expanded = self.generated = self.stored = self.iterations = 0
+        self.compiled = False
         bound = self.lower_bound()
         self.lower_bound = lambda: bound
 
@@ -99,10 +109,6 @@ class Meter:
         if size > (free := available_memory()):
             raise self.stop(shortage(size, free, purpose))
 
-    def decline_compiling(self, cause: str) -> CannotAffordCompiling:
-        stop = self.stop(cause)
-        return CannotAffordCompiling(str(stop), stop.stats, stop.lower_bound)
-
     def discount_memory(self) -> None:
         """Leave what has been loaded so far, such as numba, out of the search's account."""
         if self._memory_at_first is not None:
@@ -110,30 +116,43 @@ class Meter:
 
     def stop(self, cause: str, advice: str = "") -> LimitReached:
         bound = self.lower_bound()
-        if isinstance(bound, float) and bound.is_integer():
-            bound = int(bound)
-        return LimitReached(
+        shown = f"{bound:.10g}" if isinstance(bound, float) else bound
+        advice += f". {told}" if (told := self.advice()) else ""
+        stop = LimitReached(
             f"the search {cause} after expanding {self.expanded:,} nodes; "
-            f"no solution costs less than {bound}{advice}",
+            f"no solution costs less than {shown}{advice}",
             self.stats(),
             bound,
         )
+        self._last_stop = ref(stop)  # Keeping the error itself would keep its frames.
+        return stop
+
+    def raised(self, stop: LimitReached) -> bool:
+        """Tell whether an error is the one that this meter made last."""
+        return self._last_stop is not None and self._last_stop() is stop
 
     def out_of_memory(self, cause: str) -> LimitReached:
-        return self.stop(cause, '. algorithm="ida*" needs almost no memory')
+        return self.stop(cause, self.memory_advice)
+
+    def hide_progress(self) -> None:
+        if self._progress is not None:
+            self._progress.close()
+            self._progress = None
 
     def __enter__(self) -> "Meter":
         return self
 
     def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
-        try:
-            if isinstance(error, MemoryError):
-                raise self.out_of_memory("ran out of memory") from None
-        finally:
-            self.lower_bound = int  # It refers to the search, which would keep the states alive.
-            self._progress.close()
+        self.hide_progress()
+        if isinstance(error, MemoryError):
+            raise self.out_of_memory("ran out of memory") from None
 
-    def _check_memory(self) -> None:
+    def _check_memory(self, seconds: float) -> None:
+        """A search that is over in a moment never asks, since asking would take longer than it."""
+        is_limited = self.max_memory < inf
+        self._next_memory_check = seconds + (MAX_MEMORY_SECONDS if is_limited else MEMORY_SECONDS)
+        if not is_limited and seconds < MEMORY_SECONDS:
+            return
         used = used_memory()
         if self._memory_at_first is None:
             self._memory_at_first = used
@@ -145,10 +164,13 @@ class Meter:
             raise self.out_of_memory(f"would exhaust memory (it holds {format_bytes(taken)})")
 
     def _show(self, activity: str | None, seconds: float) -> None:
+        text = f"{activity}, {seconds:.0f} s"
         if activity is None:
-            rate = self.expanded / seconds
-            activity = f"searching: bound {float(self.lower_bound()):g}, {rate:,.0f} nodes/s"
-        self._progress.show(f"{activity}, {seconds:.0f} s")
+            bound, rate = float(self.lower_bound()), self.expanded / seconds
+            text = f"searching: bound {bound:g}, {rate:,.0f} nodes/s, {seconds:.0f} s"
+            text += f". {advice}" if (advice := self.advice()) else ""
+        self._progress = self._progress or ProgressLine()
+        self._progress.show(text)
 
 
 def shortage(size: int, free: int, purpose: str) -> str:

@@ -7,9 +7,10 @@ from typing import Any
 from typing_extensions import Unpack
 
 from nsearch.api.solve import solve
-from nsearch.engine.faults import diagnose
+from nsearch.engine.diagnosis import diagnose
+from nsearch.engine.heuristics import find_heuristic, is_trusted
 from nsearch.engine.problem import MISSING
-from nsearch.engine.request import price
+from nsearch.engine.task import price
 from nsearch.errors import Unsolvable
 from nsearch.protocols import Successors
 from nsearch.results import Solution
@@ -108,7 +109,7 @@ def expansions_for(puzzle: Puzzle, children: int) -> int:
 
 def _sure_algorithm(puzzle: Puzzle, state: object) -> str:
     problem = puzzle.problem_from(state)
-    default = problem.find_heuristic()
-    if default is not None and problem.trusts(default):
+    default = find_heuristic(problem)
+    if default is not None and is_trusted(default, problem):
         return "auto"
     return "bidirectional-bfs" if problem.predecessors and problem.accepts is None else "dijkstra"

@@ -11,7 +11,8 @@ from numpy.typing import NDArray
 from nsearch.api.options import checked
 from nsearch.compiled.user_code.functions import is_jitted
 from nsearch.compiled.user_code.njit_form import runnable_heuristic
-from nsearch.engine.faults import checked_estimate
+from nsearch.engine.diagnosis import checked_estimate
+from nsearch.engine.heuristics import find_heuristic
 from nsearch.protocols import Heuristic
 from nsearch.puzzles.tiles.board import Board
 from nsearch.puzzles.tiles.heuristics import OverTiles
@@ -33,7 +34,7 @@ class Estimator:
         if not checked({"heuristic": heuristic}):
             raise TypeError("heuristic must be a name or a function h(state), not None")
         problem = puzzle.problem_from(puzzle.problem.starts[0], heuristic=heuristic)
-        function = problem.find_heuristic()
+        function = problem.heuristic if callable(problem.heuristic) else find_heuristic(problem)
         assert function is not None
         if isinstance(heuristic, str):
             source = f"{problem.goal!r}.heuristic({problem.goal!r}, {heuristic!r})"

@@ -8,7 +8,7 @@ import numpy as np
 from attrs import frozen
 from numpy.typing import NDArray
 
-from nsearch.engine.request import price
+from nsearch.engine.task import price
 from nsearch.errors import LimitReached
 from nsearch.testing.arithmetic import Values, any_rounded, exact, exceeds
 from nsearch.testing.distances import optimal_solution

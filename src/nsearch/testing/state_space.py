@@ -7,9 +7,9 @@ from math import inf
 import numpy as np
 from attrs import Factory, define
 
-from nsearch.engine.faults import bad_cost, diagnose
+from nsearch.engine.diagnosis import bad_cost, diagnose
 from nsearch.engine.problem import Problem
-from nsearch.protocols import Successors
+from nsearch.protocols import Rankable, Successors
 from nsearch.testing.arithmetic import exact_values
 from nsearch.testing.graph import Edges, Graph
 from nsearch.testing.puzzle import Puzzle
@@ -122,8 +122,8 @@ def whole_graph(puzzle: Puzzle, max_states: int) -> Graph | None:
             return None
         if 1 not in goal.shape and len(goal.tiles) <= MOST_CELLS:
             return tile_graph(goal)
-    rank_count = problem.ability("rank_count")
-    if rank_count and rank_count() > SPARSEST_RANKS * max_states:
+    ranked = problem.ability(Rankable)
+    if ranked is not None and ranked.rank_count() > SPARSEST_RANKS * max_states:
         max_states = min(max_states, NEAR_STATES)  # It will hardly fit, so give up sooner.
     builder = GraphBuilder(problem, None if puzzle.has_start else problem.predecessors)
     if not builder.spread(problem.starts, max_states):

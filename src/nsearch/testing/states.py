@@ -9,10 +9,9 @@ from attrs import Factory, define, frozen
 
 from nsearch.api.arguments import define_problem
 from nsearch.api.options import checked
-from nsearch.engine.faults import diagnose, raised_by_engine, require_hashable
-from nsearch.engine.kit import never
-from nsearch.engine.problem import Problem
-from nsearch.protocols import Successors
+from nsearch.engine.diagnosis import diagnose, raised_by_engine, require_hashable
+from nsearch.engine.problem import Problem, never
+from nsearch.protocols import Rankable, Successors
 from nsearch.testing.puzzle import require_count
 
 COMPARED_IN_PAIRS = 300  # Equal states with unequal hashes can be found in no quicker way.
@@ -73,7 +72,7 @@ class StateChecker:
             back = _listed(state, problem.predecessors, "predecessors")
             _check_mirrored(state, onward, problem.predecessors, "successors", "predecessors")
             _check_mirrored(state, back, problem.successors, "predecessors", "successors")
-        if problem.ability("rank") and problem.ability("rank_count"):
+        if problem.ability(Rankable) is not None:
             self._check_rank(state)
         for _, child, _ in onward:
             self.meet(child)
@@ -94,11 +93,11 @@ class StateChecker:
         successors = self.problem.successors
         if _outcomes(successors(first)) != _outcomes(successors(second)):
             _fail(f"{first!r} and {second!r} are equal but have different successors")
-        if self.problem.ability("rank") and first.rank() != second.rank():
+        if self.problem.ability(Rankable) is not None and first.rank() != second.rank():
             _fail(f"{first!r} and {second!r} are equal but have different ranks")
 
     def _check_rank(self, state: Any) -> None:
-        rank, count = state.rank(), self.problem.ability("rank_count")()
+        rank, count = state.rank(), state.rank_count()
         if not (isinstance(rank, Integral) and 0 <= int(rank) < count):
             _fail(f"{state!r} has rank {rank!r}, not a whole number from 0 to {count - 1}")
         if (other := self.ranked.setdefault(int(rank), state)) is not state:

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from nsearch.api.arguments import define_problem
 from nsearch.api.options import checked
 from nsearch.api.scramble import scramble
-from nsearch.engine.kit import never
+from nsearch.engine.problem import never
 from nsearch.protocols import Successors
 from nsearch.puzzles.tiles.board import Board
 from nsearch.puzzles.tiles.goals import can_reach

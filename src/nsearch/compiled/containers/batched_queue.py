@@ -1,13 +1,13 @@
-"""Breadth-first search's queue and visited set as one frontier, which meets them in batches.
+"""Breadth-first search's queue and visited set as one part, which meets them in batches.
 
 Whether a child is new is a branch that no processor can predict, and it waits for memory. So the
-loop queues every child, and the sieve drops the known ones a batch at a time, in tight
+loop queues every child, and this queue drops the known ones a batch at a time, in tight
 passes. The nodes that stay, and their order, are the same.
 """
 
 from typing import Any
 
-from attrs import define
+from attrs import define, frozen
 
 from nsearch.compiled.containers.columns import Column
 from nsearch.compiled.containers.vectors import Queue
@@ -17,7 +17,7 @@ BATCH = 64
 
 
 @define
-class Sieve:
+class BatchedQueue:
     queue: Queue
     table: Any
     nodes: Column
@@ -26,24 +26,27 @@ class Sieve:
     size: int = 0
 
     @classmethod
-    def of(cls, queue: Queue, table: Any) -> "Sieve":
+    def of(cls, queue: Queue, table: Any) -> "BatchedQueue":
         node = queue.waiting().dtype
         nodes, states, keys = (Column.zeros(BATCH, item) for item in (node, node[0], "i8"))
         return cls(queue, table, nodes, states, keys)
 
-    def push(self, priority: float, node: Node) -> None:
+    def append(self, node: Node) -> None:
         state, _, _ = node
         self.nodes[self.size], self.states[self.size] = node, state
         self.size += 1
         if self.size == BATCH:
-            self.sift()
+            self.flush()
 
-    def pop(self) -> Node | None:
+    def __bool__(self) -> bool:
         if not self.queue:
-            self.sift()
-        return self.queue.popleft() if self.queue else None
+            self.flush()
+        return bool(self.queue)
 
-    def sift(self) -> None:
+    def popleft(self) -> Any:
+        return self.queue.popleft()
+
+    def flush(self) -> None:
         table, nodes, states, keys = self.table, self.nodes, self.states, self.keys
         for place in range(self.size):
             keys[place] = table.key_of(states[place])
@@ -55,6 +58,17 @@ class Sieve:
         self.size = 0
 
 
-def sift(sieve: Sieve) -> None:
+@frozen
+class NothingReached:
+    """The visited set that the loop is given in its place."""
+
+    def get(self, state: Any) -> None:
+        return None
+
+    def __setitem__(self, state: Any, cost: float) -> None:
+        pass
+
+
+def flush(queue: BatchedQueue) -> None:
     """Called after each slice, so that Python sees the queue and the table up to date."""
-    sieve.sift()
+    queue.flush()

@@ -1,17 +1,20 @@
 """Packed priority queues. Both give exactly the order of `frontiers.Heap`."""
 
+from collections.abc import Iterator
+from itertools import chain
 from typing import Any
 
 from attrs import Factory, define
 
 from nsearch.compiled.containers.columns import Column, Item, tuple_of
 from nsearch.compiled.containers.vectors import LINK, Vector
-from nsearch.engine.trails import ROOT
+from nsearch.engine.search_tree import ROOT
 from nsearch.primitives.bits import is_less, prefetch
 from nsearch.protocols import Node
 
 NONE = 0  # Places in a pool count from 1.
 COST_LIMIT = 256
+BUCKETS = 2 * COST_LIMIT * COST_LIMIT  # A priority of BAE* may be twice as high as a cost.
 CACHED_KEYS = 1 << 14  # A heap of up to so many stays in the cache.
 KEY = tuple_of("f8", "f8", "i8", "i8")
 
@@ -139,17 +142,20 @@ class PackedHeap:
     def __len__(self) -> int:
         return len(self.keys) + len(self.front)
 
+    def __iter__(self) -> Iterator[Node]:
+        return (self.pool.entries[place - 1][0] for *_, place in chain(self.front, self.keys))
+
 
 @define
 class PackedBuckets:
-    """A linked stack for each priority and depth, both whole and below `COST_LIMIT`.
+    """A linked stack for each priority and depth, both small and whole.
 
     It keeps only states, so it is for searches whose nodes have no links.
     """
 
     pool: Pool
-    tops: Column = Factory(lambda: Column.zeros(COST_LIMIT * COST_LIMIT, LINK))
-    lowest: int = COST_LIMIT * COST_LIMIT
+    tops: Column = Factory(lambda: Column.zeros(BUCKETS, LINK))
+    lowest: int = BUCKETS
     size: int = 0
 
     def reserve(self, extra: int) -> None:
@@ -182,3 +188,10 @@ class PackedBuckets:
 
     def __len__(self) -> int:
         return self.size
+
+    def __iter__(self) -> Iterator[Node]:
+        for bucket in self.tops.array.nonzero()[0].tolist():
+            place = self.tops[bucket]
+            while place != NONE:
+                state, place = self.pool.entries[place - 1]
+                yield state, COST_LIMIT - 1 - bucket % COST_LIMIT, ROOT

@@ -1,17 +1,36 @@
 """Wrappers that ask for a table's memory early. A large search spends its time waiting for it."""
 
-from typing import Any
+from typing import Any, Protocol
 
 from attrs import frozen
 
 from nsearch.compiled.containers.hash_tables import IndexedTable, PackedChain, ProbedTable
+from nsearch.compiled.containers.heaps import PackedBuckets, PackedHeap
+from nsearch.engine.abilities import offers
+from nsearch.engine.loops.base import Loop, Space
+from nsearch.engine.loops.best_first import BestFirstLoop
+from nsearch.protocols import Node, Visited
+
+
+class CheapSuccessors(Protocol):
+    """A space whose successors are worth listing twice."""
+
+    def preview(self) -> Space:
+        """Return a space with the same successors, which never raises."""
+
+
+class CheapEstimates(Protocol):
+    """A space whose estimates may be worth making twice as well."""
+
+    def copy_if_cheap(self) -> Space | None:
+        """Return a copy that lists children in a buffer of its own."""
 
 
 @frozen
 class Prefetching:
     """A `Space` that warns a table of all of a node's children, so that they wait together."""
 
-    space: Any
+    space: Space
     table: Any
 
     def successors(self, state: Any) -> Any:
@@ -20,10 +39,7 @@ class Prefetching:
             self.table.fetch(self.table.key_of(child))
         return children
 
-    def is_goal(self, state: Any) -> Any:
-        return self.space.is_goal(state)
-
-    def estimate(self, state: Any) -> Any:
+    def estimate(self, state: Any) -> float:
         return self.space.estimate(state)
 
 
@@ -31,27 +47,27 @@ class Prefetching:
 class EarlyPrefetching(Prefetching):
     """Warns a step earlier, of the children of each child that A* is about to expand."""
 
-    twin: Prefetching
+    grandchildren: Prefetching
 
     def successors(self, state: Any) -> Any:
         h, children = self.space.estimate(state), self.space.successors(state)
         for _, child, _ in children:
             if self.space.estimate(child) < h:
-                self.twin.successors(child)
+                self.grandchildren.successors(child)
         return children
 
 
 @frozen
-class Foresight:
+class PrefetchingFrontier:
     """A frontier that has the same done for a node that will be expanded soon."""
 
-    frontier: Any
+    frontier: PackedHeap | PackedBuckets
     space: Prefetching
 
-    def push(self, priority: float, node: Any) -> None:
+    def push(self, priority: float, node: Node) -> None:
         self.frontier.push(priority, node)
 
-    def pop(self) -> Any:
+    def pop(self) -> Node | None:
         node = self.frontier.pop()
         if node is not None:
             state, _, _ = node
@@ -60,20 +76,21 @@ class Foresight:
             self.space.successors(upcoming)
         return node
 
+    def __len__(self) -> int:
+        return len(self.frontier)
 
-def with_prefetching(parts: tuple[Any, ...]) -> tuple[Any, ...]:
-    """Wrap the loop's parts. Looking ahead lists successors twice, so a space must ask for it.
 
-    It may have a `scout()` whose successors are cheap and never raise, and a `twin()` if its
-    estimates are cheap as well.
-    """
-    space, frontier, visited, *others = parts
-    if not isinstance(visited, ProbedTable | IndexedTable | PackedChain):
-        return parts
-    warning = Prefetching(space, visited)
-    can_look_ahead = hasattr(frontier, "upcoming") and hasattr(space, "scout")
-    if can_look_ahead and isinstance(visited, ProbedTable):  # Wider states do not repay it.
-        frontier = Foresight(frontier, Prefetching(space.scout(), visited))
-        if twin := hasattr(space, "twin") and space.twin():
-            warning = EarlyPrefetching(space, visited, Prefetching(twin, visited))
-    return warning, frontier, visited, *others
+def add_prefetching(loop: Loop, table: Visited | None) -> None:
+    if not isinstance(table, ProbedTable | IndexedTable | PackedChain):
+        return
+    space: object = (plain := loop.space)
+    loop.space = Prefetching(plain, table)
+    if (
+        isinstance(loop, BestFirstLoop)
+        and isinstance(loop.frontier, PackedHeap | PackedBuckets)
+        and isinstance(table, ProbedTable)  # Wider states do not repay looking ahead.
+        and offers(space, CheapSuccessors)
+    ):
+        loop.frontier = PrefetchingFrontier(loop.frontier, Prefetching(space.preview(), table))
+        if offers(space, CheapEstimates) and (copy := space.copy_if_cheap()) is not None:
+            loop.space = EarlyPrefetching(plain, table, Prefetching(copy, table))

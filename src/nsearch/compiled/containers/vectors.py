@@ -48,6 +48,9 @@ class Vector:
     def clear(self) -> None:
         self.size = 0
 
+    def __reversed__(self) -> Iterator[Any]:
+        yield from reversed(self.items[: self.size])
+
     def __getitem__(self, index: int) -> Any:
         return self.items[index]
 
@@ -93,3 +96,6 @@ class Queue:
 
     def __bool__(self) -> bool:
         return self.items.size > self.head
+
+    def __iter__(self) -> Iterator[Any]:
+        yield from self.waiting().tolist()

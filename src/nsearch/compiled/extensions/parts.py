@@ -178,6 +178,8 @@ class _PartFields(AttributeTemplate):
 
     def generic_resolve(self, part: PartType, name: str) -> Any:
         method = getattr(part.cls, name, None)
+        if inspect.isbuiltin(method):  # Such as `staticmethod(operator.add)`.
+            return self.context.resolve_value_type(method)
         if not inspect.isfunction(method):
             return part.fields.get(name)
         _register(method)
@@ -191,6 +193,8 @@ def _slot(builder: Any, part: PartType, struct: Any, name: str) -> Any:
 
 @lower_getattr_generic(PartType)
 def _get_field(context: Any, builder: Any, part: PartType, struct: Any, name: str) -> Any:
+    if name not in part.fields:
+        return context.get_dummy_value()  # A built-in function is all in its type.
     if isinstance(field := part.fields[name], types.Literal):
         return context.get_constant(field.literal_type, field.literal_value)
     slot = _slot(builder, part, struct, name)

@@ -101,6 +101,8 @@ class Called:
     address: int
 
     def estimate(self, state: Any) -> float:
+        if self.address == 0:
+            return 0.0
         return call(self.address, 0.0, (state,))  # type: ignore[no-any-return]
 
 

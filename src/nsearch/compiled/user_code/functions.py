@@ -2,14 +2,12 @@
 
 import sys
 from collections.abc import Callable
-from typing import Any, TypeAlias
+from typing import Any
 
 from attrs import frozen
 
-from nsearch.primitives.markers import CannotCompile
+from nsearch.engine.heuristics import parts_of
 from nsearch.primitives.with_args import WithArgs
-
-Refuse: TypeAlias = Callable[[CannotCompile], None]
 
 
 def _same(value: Any) -> Any:
@@ -23,13 +21,13 @@ class Source:
     successors: Any
     predecessors: Any
     accepts: Any
-    heuristic: Any
+    heuristic: Any = None  # A shipped puzzle's own, in place of whichever the search asks for.
     encode: Callable[[Any], Any] = _same
     decode: Callable[[Any], Any] = _same
 
     def functions(self) -> list[Any]:
         given = self.successors, self.predecessors, self.accepts
-        return [*(each for each in given if each is not None), *functions_in(self.heuristic)]
+        return [each for each in given if each is not None]
 
 
 def split(function: Any) -> tuple[Any, tuple[Any, ...]]:
@@ -56,7 +54,8 @@ def unjitted(function: Any) -> Any:
 
 def functions_in(heuristic: Any) -> tuple[Any, ...]:
     """Return the user's functions that a heuristic is made from."""
-    return () if heuristic is None else getattr(heuristic, "functions", (heuristic,))
+    parts = () if heuristic is None else parts_of(heuristic)
+    return tuple(each for part in parts for each in getattr(part, "functions", (part,)))
 
 
 def name_of(function: Any) -> str:

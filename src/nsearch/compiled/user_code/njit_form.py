@@ -1,49 +1,101 @@
-"""Runs the engine's loop compiled for puzzles written as `numba.njit` functions.
+"""Runs the engine's loops compiled for puzzles written as `numba.njit` functions.
 
-This module decides whether to, and falls back when it cannot. `bridge` does the compiling.
+This module decides whether to, and falls back when it cannot. `packing` does the compiling.
 """
 
 import inspect
 import warnings
 from collections.abc import Callable, Hashable, Sequence
-from contextlib import suppress
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from attrs import define, evolve, frozen
+from attrs import evolve, frozen
 
-from nsearch.compiled.offers import obstacle, packed_path
+from nsearch.compiled.forms import heuristics_used, packed_form, why_interpreted
 from nsearch.compiled.user_code.functions import (
-    Refuse,
     Source,
     functions_in,
     is_jitted,
     name_of,
     unjitted,
 )
-from nsearch.engine.faults import PACKAGE
-from nsearch.engine.kit import Kit, never
-from nsearch.engine.problem import Problem
-from nsearch.engine.request import FastPath, Request
+from nsearch.engine.diagnosis import PACKAGE
+from nsearch.engine.switch import CompiledForm
+from nsearch.engine.task import Task
 from nsearch.errors import NotCompiledWarning
-from nsearch.primitives.markers import CannotCompile, StartOver
-from nsearch.results import Solution
+from nsearch.primitives.markers import CannotCompile
+
+if TYPE_CHECKING:
+    from nsearch.compiled.packing import Packing
+
+ROLES = ("successors", "predecessors", "accepts", "heuristic", "backward_heuristic")
 
 
 @frozen
 class UserCode:
     """The functions that a user gave to one search, and a state such as they are called with."""
 
+    task: Task
     functions: Sequence[Any]
     state: Any
 
-    def interpret(self, problem: Problem, refusal: CannotCompile) -> None:
+    def why_not_compiled(self) -> str | None:
+        plain = (each for each in self.functions if not is_jitted(each))
+        return next((f"{name_of(each)} is not an njit function" for each in plain), None)
+
+    def form(self, packing: Callable[[], "Packing"], family: Hashable) -> CompiledForm:
+        """Compile at once: adding the decorator asks for that."""
+        form = packed_form(self.task, packing, family, at_once=True)
+        return evolve(form, refused=self.interpret)
+
+    def refusal(self, reason: str) -> CompiledForm:
+        """Return a form that only says why the search is not compiled."""
+        return CompiledForm(None, True, partial(_refuse, reason), self.interpret)
+
+    def interpret(self, refusal: CannotCompile) -> None:
         """Say why the search is not compiled. `njit` functions stay so only if all can run."""
         _warn(f"the search runs interpreted: {refusal}")
         if refusal.in_python or any(runnable(f, self.state) is not f for f in self.functions):
-            for role in ("successors", "predecessors", "accepts", "heuristic"):
-                setattr(problem, role, unjitted(getattr(problem, role)))
+            for role in ROLES:
+                setattr(self.task.problem, role, unjitted(getattr(self.task.problem, role)))
+
+
+def njit_form(task: Task) -> CompiledForm | None:
+    """Return the form of a task whose functions are the user's own, if any of them is `njit`."""
+    problem = task.problem
+    source = Source(
+        problem.successors,
+        problem.predecessors if task.algorithm.bidirectional else None,
+        problem.accepts if problem.has_predicate else None,
+    )
+    given = [problem.heuristic, problem.backward_heuristic] if task.algorithm.informed else []
+    estimators = [each for heuristic in given for each in functions_in(heuristic)]
+    code = UserCode(task, [*source.functions(), *estimators], problem.starts[0])
+    if not any(map(is_jitted, code.functions)):
+        return None
+    if problem.own_moves:
+        return code.refusal(
+            "the states are Python objects; pass integers or tuples, and successors="
+        )
+    if reason := why_interpreted(task) or code.why_not_compiled():
+        return code.refusal(reason)
+    return code.form(partial(_source_packing, task, lambda jit: source), "njit")
+
+
+def twin_form(task: Task, source: Callable[[Any], Source], family: Hashable) -> CompiledForm | None:
+    """Offer a shipped puzzle's functions. `source(jit)` is called once compiling pays."""
+    if not needs_no_user_code(task):
+        return njit_form(task)
+    return packed_form(task, partial(_source_packing, task, source), family, at_once=False)
+
+
+def needs_no_user_code(task: Task) -> bool:
+    """Tell whether a shipped puzzle's own heuristic, for one goal, is all that a search needs."""
+    problem = task.problem
+    is_own = isinstance(problem.heuristic, str | None) and len(problem.goals) == 1
+    is_foreign = heuristics_used(task) and (task.algorithm.bidirectional or not is_own)
+    return not (why_interpreted(task) or problem.has_predicate or is_foreign)
 
 
 def runnable(function: Any, state: Any) -> Any:
@@ -76,55 +128,15 @@ def _why_uncallable(function: Any, state: Any) -> str | None:
     return None
 
 
-def offer(request: Request) -> FastPath | None:
-    """Compile at once if the user's functions are `njit`: adding the decorator asks for that."""
-    problem, plan = request.problem, request.plan
-    source = Source(
-        problem.successors,
-        problem.predecessors if plan.strategy == "both-ends" else None,
-        None if problem.accepts is never else problem.accepts,
-        problem.heuristic if plan.informed else None,
-    )
-    if not any(map(is_jitted, source.functions())):
-        return None
-    reason = obstacle(request) or plain_function_among(source.functions())
-    if problem.own_moves:
-        reason = "the states are Python objects; pass integers or tuples, and successors="
-    code = UserCode(source.functions(), problem.starts[0])
-    if reason:
-        code.interpret(problem, CannotCompile(reason))
-        return None
-    packing = partial(_source_packing, request, lambda jit: source)
-    return Attempts(request, packing, source.successors, code).path()
-
-
-def offer_twin(
-    request: Request, source: Callable[[Any], Source], family: Hashable
-) -> FastPath | None:
-    """Offer a shipped puzzle's functions. `source(jit)` is called once compiling pays."""
-    if not needs_no_user_code(request):
-        return offer(request)
-    packing = partial(_source_packing, request, source)
-    return Attempts(request, packing, family, code=None).path()
-
-
-def needs_no_user_code(request: Request) -> bool:
-    """Tell whether a shipped puzzle's own goal test and heuristic are all that a search needs."""
-    problem = request.problem
-    is_foreign = request.plan.informed and not isinstance(problem.heuristic, str | None)
-    return not (obstacle(request) or problem.accepts not in (None, never) or is_foreign)
-
-
-def _source_packing(request: Request, source: Callable[[Any], Source], refuse: Refuse) -> Any:
+def _source_packing(task: Task, source: Callable[[Any], Source]) -> "Packing":
     from nsearch.compiled.user_code.adapters import jit
     from nsearch.compiled.user_code.packing import SourcePacking
 
-    return SourcePacking.of(source(jit), request, refuse)
+    return SourcePacking.of(source(jit), task)
 
 
-def plain_function_among(functions: Any) -> str | None:
-    plain = (each for each in functions if not is_jitted(each))
-    return next((f"{name_of(each)} is not an njit function" for each in plain), None)
+def _refuse(reason: str) -> Any:
+    raise CannotCompile(reason)
 
 
 def _warn(message: str) -> None:
@@ -133,44 +145,3 @@ def _warn(message: str) -> None:
     while frame and Path(frame.f_code.co_filename).is_relative_to(PACKAGE):
         frame, level = frame.f_back, level + 1
     warnings.warn(message, NotCompiledWarning, stacklevel=level)
-
-
-@define
-class Attempts:
-    """Gives a search compiled kits, each roomier than the last, and at worst the interpreter's."""
-
-    request: Request
-    packing: Callable[[Refuse], Any]
-    family: Hashable
-    code: UserCode | None  # The user wrote `njit`, so compile at once, or say why not.
-    refusal: CannotCompile | None = None
-
-    def path(self) -> FastPath:
-        return evolve(self._packed_path(None), solve=self.solve, kit=self.kit)
-
-    def solve(self) -> Solution[Any, Any]:
-        while True:
-            with suppress(StartOver):
-                return self.request.solve_with(self.kit())
-            self.request.meter.start_over()
-
-    def kit(self) -> Kit:
-        if self.refusal is None:
-            try:
-                return self._packed_path(self.request.heuristic()).kit()  # type: ignore[misc]
-            except CannotCompile as refusal:
-                self.refusal = refusal
-        return self._interpreted_kit(self.refusal)
-
-    def refuse(self, refusal: CannotCompile) -> None:
-        self.refusal = refusal
-
-    def _packed_path(self, heuristic: Any) -> FastPath:
-        packing = partial(self.packing, self.refuse)
-        return packed_path(self.request, heuristic, packing, self.family, self.code is not None)
-
-    def _interpreted_kit(self, refusal: CannotCompile) -> Kit:
-        self.request.meter.compiled = False
-        if self.code is not None:
-            self.code.interpret(self.request.problem, refusal)
-        return self.request.interpreted_kit()

@@ -14,18 +14,20 @@ from typing import Any
 from attrs import define, frozen
 
 from nsearch.compiled.containers.columns import Column, tuple_of
-from nsearch.compiled.kit import PackedKit
+from nsearch.compiled.packing import Packing
 from nsearch.compiled.user_code import adapters
 from nsearch.compiled.user_code.adapters import Called, TooCostly, TooManyChildren, TooNarrow, call
-from nsearch.compiled.user_code.functions import Refuse, Source
+from nsearch.compiled.user_code.functions import Source
 from nsearch.compiled.user_code.layouts import Layout, is_same_kind, kind_of
-from nsearch.engine.problem import MISSING
-from nsearch.engine.request import Request
+from nsearch.engine.loops.base import Loop
+from nsearch.engine.problem import nearby_states
+from nsearch.engine.task import Task
 from nsearch.primitives.bits import fingerprint
 from nsearch.primitives.markers import CannotCompile, StartOver
+from nsearch.protocols import Heuristic, Node
+from nsearch.runtime.meter import Meter
 
-NOWHERE = 0  # The address of a function that was not given.
-NO_ESTIMATOR = Called(NOWHERE)
+NO_ESTIMATOR = Called(0)  # Of the same type as a heuristic, so that both share a compiled loop.
 SAMPLE_SIZE = 500
 FIRST_BRANCHING = 64
 REMEMBERED_CHILDREN = 1 << 13
@@ -40,10 +42,7 @@ class Adapted:
     """
 
     expander: int
-    tester: int
     estimator: Any
-    goal: Any
-    endless: bool
     branching: int
     parents: Column  # For each row: the state whose children it holds, and how many.
     children: Column
@@ -58,20 +57,15 @@ class Adapted:
             self.parents[row] = (state, count)
         return children[:count]
 
-    def scout(self) -> "Scout":
-        return Scout(self)
-
-    def is_goal(self, state: Any) -> bool:
-        if self.tester != NOWHERE:
-            return call(self.tester, False, (state,))  # type: ignore[no-any-return]
-        return state == self.goal and not self.endless
+    def preview(self) -> "Preview":
+        return Preview(self)
 
     def estimate(self, state: Any) -> float:
         return self.estimator.estimate(state)  # type: ignore[no-any-return]
 
 
 @frozen
-class Scout:
+class Preview:
     """Looks ahead at states that the search may never expand, so their errors must wait."""
 
     space: Adapted
@@ -81,6 +75,19 @@ class Scout:
             return self.space.successors(state)
         except Exception:
             return self.space.children[:0]
+
+    def estimate(self, state: Any) -> float:
+        return self.space.estimate(state)
+
+
+@frozen
+class CalledTest:
+    """The goal test that a user's predicate is."""
+
+    tester: int
+
+    def accepts(self, state: Any) -> bool:
+        return call(self.tester, False, (state,))  # type: ignore[no-any-return]
 
 
 @define
@@ -93,47 +100,39 @@ _guesses: dict[tuple[Any, Any], Guess] = {}  # By successor function and kind of
 
 
 @define
-class SourcePacking:
-    """Follows the `Packing` protocol, but for `ranker`: these states have no ranks."""
+class SourcePacking(Packing):
+    """These states have no ranks. Whole costs too are added as floats, to share a compiled loop."""
 
     source: Source
     guess: Guess
     layout: Layout
-    branching: int
-    goal: Any  # Packed; any state will do where there is none.
-    refuse: Refuse
-    expanders: tuple[int, ...] = ()
-    tester: int = NOWHERE
-    estimator: Any = NO_ESTIMATOR
-
-    real_costs = True  # Whole costs too are added as floats, so that they share a compiled loop.
-    highest_f = inf
+    most_children: int
+    meter: Meter
 
     @classmethod
-    def of(cls, source: Source, request: Request, refuse: Refuse) -> "SourcePacking":
-        problem = request.problem
-        ends = problem.starts if problem.goal is MISSING else (*problem.starts, problem.goal)
-        problem.moves(backward=request.plan.strategy == "both-ends")  # Raises if there are none.
-        request.meter.check("compiling")
-        guess = _guess_for(source.successors, [source.encode(state) for state in ends])
-        layout = guess.layout
-        packing = cls(
-            source, guess, layout, guess.branching, layout.pack(source.encode(ends[-1])), refuse
-        )
-        for moves in filter(None, (source.successors, source.predecessors)):
-            request.meter.check("compiling")
-            packing.expanders += (adapters.expander(moves, layout),)
-        if source.accepts is not None:
-            packing.tester = adapters.tester(source.accepts, layout)
-        if source.heuristic is not None:
-            request.meter.check("compiling")
-            packing.estimator = estimator_of(source.heuristic, layout)
-        request.meter.discount_memory()
-        return packing
+    def of(cls, source: Source, task: Task) -> "SourcePacking":
+        problem = task.problem
+        problem.moves(backward=task.algorithm.bidirectional)  # Raises if there are none.
+        task.meter.check("compiling")
+        ends = [source.encode(state) for state in (*problem.starts, *problem.goals)]
+        guess = _guess_for(source.successors, ends)
+        return cls(source, guess, guess.layout, guess.branching, task.meter)
 
     @property
     def state_type(self) -> Any:
         return self.layout.state_type
+
+    @property
+    def branching(self) -> int:
+        return self.most_children
+
+    @property
+    def stores_floats(self) -> bool:
+        return True
+
+    @property
+    def whole_costs(self) -> bool:
+        return adapters.has_whole_costs(self.source.successors, self.layout.kind)
 
     @property
     def never_zero(self) -> bool:
@@ -146,57 +145,62 @@ class SourcePacking:
                 raise TooNarrow
         return packed
 
+    def try_pack(self, value: Any) -> Any:
+        with suppress(TypeError, ValueError, AttributeError):
+            packed = self.layout.pack(self.source.encode(value))
+            if packed is not None and self.unpack(packed) == value:
+                return packed
+        return None
+
     def unpack(self, packed: Any) -> Any:
         return self.source.decode(self.layout.unpack(packed))
 
-    def space(self, *, backward: bool, endless: bool) -> Adapted:
+    def space(self, heuristic: Heuristic | None, *, backward: bool) -> Adapted:
+        source, layout = self.source, self.layout
+        self.meter.check("compiling")
+        expander = adapters.expander(source.predecessors if backward else source.successors, layout)
+        estimator = NO_ESTIMATOR
+        if heuristic is not None:
+            self.meter.check("compiling")
+            estimator = estimator_of(source.heuristic or heuristic, layout)
+        self.meter.discount_memory()
         rows = max(1, REMEMBERED_CHILDREN // self.branching)
         return Adapted(
-            self.expanders[backward],
-            NOWHERE if endless else self.tester,
-            self.estimator,
-            self.goal,
-            endless,
+            expander,
+            estimator,
             self.branching,
             Column.zeros(rows, tuple_of(self.state_type, "i8")),
-            Column.zeros(rows * self.branching, adapters.child_type(self.layout)),
+            Column.zeros(rows * self.branching, adapters.child_type(layout)),
         )
 
-    def compile(self, kit: PackedKit, parts: tuple[Any, ...]) -> Callable[..., Any]:
-        loop = kit.compile_cached(parts)
-        is_whole = adapters.has_whole_costs(self.source.successors, self.layout.kind)
-        limit = adapters.LARGEST_WHOLE_COST if is_whole else inf
+    def goal_test(self) -> CalledTest | None:
+        accepts = self.source.accepts
+        return None if accepts is None else CalledTest(adapters.tester(accepts, self.layout))
 
-        def guarded_loop(*arguments: Any) -> Any:
-            *_, rules, _, _ = arguments
-            with self._learning():
-                found = loop(*arguments)
-                if max(rules.current_g, found[1] if found else 0) > limit:
-                    raise TooCostly
-            return found
-
-        return guarded_loop
+    def run(self, kernel: Callable[..., Node | None], loop: Loop, *budget: int) -> Node | None:
+        limit = adapters.LARGEST_WHOLE_COST if self.whole_costs else inf
+        with self._learning():
+            found = kernel(loop, *budget)
+            if max(loop.g, found[1] if found else 0) > limit:
+                raise TooCostly
+        return found
 
     @contextmanager
     def _learning(self) -> Iterator[None]:
         try:
             yield
-        except (TooNarrow, TooManyChildren, TooCostly) as trouble:
-            try:
-                self._guess_again(trouble)
-            except CannotCompile as refusal:
-                self.refuse(refusal)
-            raise StartOver from None
-
-    def _guess_again(self, trouble: Exception) -> None:
-        if isinstance(trouble, TooNarrow):
+        except TooCostly:
+            raise CannotCompile("whole costs past 2**51 need Python's exact integers") from None
+        except TooNarrow:
             self.guess.layout = self.layout.wider()
-        elif isinstance(trouble, TooCostly):
-            raise CannotCompile("whole costs past 2**51 need Python's exact integers")
-        elif self.branching < MOST_BRANCHING:
+            raise StartOver from None
+        except TooManyChildren:
+            if self.branching >= MOST_BRANCHING:
+                raise CannotCompile(
+                    f"a state has more than {MOST_BRANCHING:,} successors"
+                ) from None
             self.guess.branching = 16 * self.branching
-        else:
-            raise CannotCompile(f"a state has more than {MOST_BRANCHING:,} successors")
+            raise StartOver from None
 
 
 def estimator_of(heuristic: Any, layout: Any) -> Any:
@@ -224,13 +228,9 @@ def _guess_for(successors: Any, ends: list[Any]) -> Guess:
 
 def _sample(successors: Any, ends: list[Any]) -> list[Any]:
     """Return some states near these. The search may never go there, so errors do not count."""
-    states, seen = list(ends), set(ends)
-    for state in states:
+
+    def some_successors(state: Any) -> Iterator[Any]:
         with suppress(Exception):
-            for _, child, _ in islice(successors(state), SAMPLE_SIZE):
-                if len(states) < SAMPLE_SIZE and child not in seen:
-                    seen.add(child)
-                    states.append(child)
-        if len(states) >= SAMPLE_SIZE:
-            break
-    return states
+            yield from islice(successors(state), SAMPLE_SIZE)
+
+    return list(nearby_states(ends, some_successors, len(ends) + SAMPLE_SIZE))

@@ -15,8 +15,8 @@ import numpy as np
 from attrs import define, frozen
 
 from nsearch.compiled.containers.columns import Column, tuple_of, with_columns
-from nsearch.compiled.kit import PackedKit
-from nsearch.engine.plan import DEEPENING, Plan
+from nsearch.compiled.packing import Packing
+from nsearch.protocols import Heuristic, Node
 from nsearch.puzzles.permutations.frame import Frame, Kinds
 from nsearch.puzzles.permutations.group import Group
 from nsearch.puzzles.permutations.patterns.choosing import whole_pattern
@@ -51,8 +51,6 @@ class PackedArrangements:
     automaton: Column
     depth_step: int
     tables: Any
-    goal: Any
-    endless: bool
     row: Spread
     scratch: Column
     children: Column
@@ -76,13 +74,18 @@ class PackedArrangements:
                 count += 1
         return self.children[:count]
 
-    def is_goal(self, state: Any) -> bool:
-        return state[:-1] == self.goal[:-1] and not self.endless
-
     def estimate(self, state: Any) -> float:
         self.row.state[0] = state
         moves = self.tables.estimate(self.row.cells, self.scratch, self.slack)
         return inf if moves == UNSEEN else float(moves)
+
+
+@frozen
+class UntaggedGoal:
+    goal: Any
+
+    def accepts(self, state: Any) -> bool:
+        return state[:-1] == self.goal[:-1]  # type: ignore[no-any-return]
 
 
 @frozen
@@ -100,9 +103,7 @@ class Ranker:
 
 
 @define
-class ArrangementPacking:
-    """Follows the `Packing` protocol."""
-
+class ArrangementPacking(Packing):
     goal: Position
     frame: Frame
     kept: Kinds
@@ -111,17 +112,12 @@ class ArrangementPacking:
     prunes: bool
     words: int
 
-    real_costs = False
-    never_zero = False
-    highest_f = inf
-
     @classmethod
-    def of(cls, goal: Position, database: Database | None, plan: Plan) -> "ArrangementPacking":
+    def of(cls, goal: Position, database: Database | None, prunes: bool) -> "ArrangementPacking":
         frame = goal.frame
         kept = database.kept if database else Database.fewest_kept(frame.group, frame.kinds)
         pieces = bytes(piece for kind in kept for piece in kind)
         tables = database.packed_tables if database else NoTable()
-        prunes = plan.frontier == DEEPENING and plan.visited is None
         return cls(goal, frame, kept, pieces, tables, prunes, len(pieces) // WORD_BYTES + 2)
 
     @property
@@ -142,7 +138,7 @@ class ArrangementPacking:
         located = bytes.maketrans(self.pieces, cells) if is_all else group.chain.complete(cells)
         return self.goal.with_looks(self.frame.looks(located))
 
-    def space(self, *, backward: bool, endless: bool) -> PackedArrangements:
+    def space(self, heuristic: Heuristic | None, *, backward: bool) -> PackedArrangements:
         group = self.frame.group
         children = np.zeros((self.branching, 1 + self.words + 1), "i8")
         children[:, -1] = 1  # The cost.
@@ -153,8 +149,6 @@ class ArrangementPacking:
             _automaton(group) if self.prunes else Column.zeros((1, self.branching), "i2"),
             ONE_DEEPER * counts_depth,
             self.tables,
-            self.pack(self.goal),
-            endless,
             Spread.of(self.state_type, spare=group.size),
             Column.zeros(group.size, "i8"),
             Column(children.view(tuple_of("i8", self.state_type, "i8")).ravel()),
@@ -169,14 +163,13 @@ class ArrangementPacking:
         cells = Column.zeros(len(slots), "i8")
         return Ranker(with_columns(pattern.ranker), slots, Spread.of(self.state_type), cells)
 
-    def compile(self, kit: PackedKit, parts: tuple[Any, ...]) -> Callable[..., Any]:
-        loop = kit.compile_cached(parts)
+    def goal_test(self) -> UntaggedGoal | None:
+        return UntaggedGoal(self.pack(self.goal)) if self.prunes else None
 
-        def loop_with_bound(space: PackedArrangements, frontier: Any, *others: Any) -> Any:
-            space.bound = float(frontier.bound)
-            return loop(space, frontier, *others)
-
-        return loop_with_bound if self.prunes else loop
+    def run(self, kernel: Callable[..., Node | None], loop: Any, *budget: int) -> Node | None:
+        if self.prunes:
+            loop.space.bound = float(loop.bound)
+        return kernel(loop, *budget)
 
 
 @lru_cache(maxsize=32)

@@ -8,6 +8,8 @@ from typing import Any
 
 from attrs import field, frozen
 
+from nsearch.engine.switch import CompiledForm
+from nsearch.engine.task import Task
 from nsearch.errors import unknown_name
 from nsearch.puzzles.permutations import numbering
 from nsearch.puzzles.permutations.frame import Frame
@@ -161,10 +163,10 @@ class Arrangement:
 
         return PatternHeuristic(goal, goal.puzzle.memory)
 
-    def fast_path(self, request: Any) -> Any:
-        from nsearch.puzzles.permutations.fast_path import offer  # It needs numpy.
+    def compiled_form(self, task: Task) -> CompiledForm | None:
+        from nsearch.puzzles.permutations.compiled_form import compiled_form  # It needs numpy.
 
-        return offer(request)
+        return compiled_form(task)
 
     def rank(self) -> int:
         return numbering.rank(self.looks, self.puzzle.goal.frame, len(self.puzzle.labels))

@@ -1,15 +1,19 @@
 """A sliding-tile board. It reaches the engine through the protocols that any puzzle may use."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from copy import copy
 from functools import cache
 from itertools import permutations
 from math import factorial
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Self, overload
 
 from attrs import frozen
 
+from nsearch.engine.switch import CompiledForm
+from nsearch.engine.task import Task
 from nsearch.errors import unknown_name
-from nsearch.puzzles.tiles import fast_path, heuristics
+from nsearch.puzzles.tiles import heuristics
+from nsearch.puzzles.tiles.compiled_form import compiled_form
 from nsearch.puzzles.tiles.geometry import BLANK, OPPOSITE, Shape, Tiles, neighbours
 from nsearch.puzzles.tiles.goals import GOALS, can_reach, explain_unreachable
 from nsearch.puzzles.tiles.notation import spell
@@ -22,15 +26,18 @@ if TYPE_CHECKING:
     from nsearch.svg.timeline import Timeline
 
 
-@frozen(init=False, repr=False)
-class Board:
-    """Tiles on a grid, row by row; 0 is the blank.
+@frozen(init=False, repr=False, eq=False)
+class Board(Sequence[int]):
+    """A sliding-tile board: the sequence of its tiles, row by row, with 0 for the blank.
 
-    Takes text, a flat or nested sequence, an array or another board. A flat list is read as a
-    square unless `shape=(rows, columns)` says otherwise.
+    Args:
+        tiles: Text, a flat or nested sequence, an array or another board.
+        shape: `(rows, columns)`. Without it, a flat list is read as a square.
 
     >>> Board("283104765").after("U")
     Board('2 0 3/1 8 4/7 6 5')
+    >>> list(Board("1 2/0 3"))
+    [1, 2, 0, 3]
     """
 
     tiles: Tiles
@@ -93,9 +100,8 @@ class Board:
         """Return the named heuristic for a goal, or the one that suits a search from here."""
         return heuristics.choose(self, goal, name)
 
-    def fast_path(self, request: Any) -> Any:
-        """Offer the engine a compiled way to make this search."""
-        return fast_path.offer(request)
+    def compiled_form(self, task: Task) -> CompiledForm | None:
+        return compiled_form(task)
 
     def rank(self) -> int:
         """Number this board among the half of all arrangements that it can reach."""
@@ -113,9 +119,9 @@ class Board:
             if can_reach(tiles, self.tiles, self.shape):
                 yield self.with_tiles(tiles)
 
-    def with_tiles(self, tiles: Tiles) -> "Board":
-        """Return a board of this shape, without checking the tiles."""
-        board = object.__new__(Board)
+    def with_tiles(self, tiles: Tiles) -> Self:
+        """Return a board of this class and shape, without checking the tiles."""
+        board = object.__new__(type(self)) if type(self) is Board else copy(self)
         _set_tiles(board, tiles)
         _set_shape(board, self.shape)
         return board
@@ -140,6 +146,24 @@ class Board:
 
     def __lt__(self, other: "Board") -> bool:
         return (self.tiles, self.shape) < (other.tiles, other.shape)
+
+    @overload
+    def __getitem__(self, cell: int) -> int: ...
+    @overload
+    def __getitem__(self, cell: slice) -> Tiles: ...
+    def __getitem__(self, cell: int | slice) -> int | Tiles:
+        return self.tiles[cell]
+
+    def __iter__(self) -> Iterator[int]:
+        return iter(self.tiles)
+
+    def __len__(self) -> int:
+        return len(self.tiles)
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Board):
+            return NotImplemented
+        return self.tiles == other.tiles and self.shape == other.shape
 
     def __hash__(self) -> int:
         return hash(self.tiles)

@@ -7,6 +7,7 @@ from typing import Any
 from attrs import define, field, frozen
 
 from nsearch.compiled.kernels.loader import import_compiler
+from nsearch.compiled.user_code.functions import unjitted
 from nsearch.errors import unknown_name
 from nsearch.puzzles.tiles import estimators
 from nsearch.puzzles.tiles.geometry import Tiles
@@ -87,7 +88,7 @@ class OverTiles:
 
     @property
     def in_python(self) -> "OverTiles":
-        return OverTiles(getattr(self.function, "py_func", self.function))
+        return OverTiles(unjitted(self.function))
 
 
 @lru_cache(maxsize=64)

@@ -1,6 +1,5 @@
 """Packed boards whose estimates come from a user's `njit` function over `board.tiles`."""
 
-from math import inf
 from typing import Any
 
 from attrs import define, frozen
@@ -8,12 +7,12 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic
 
-from nsearch.compiled.containers.columns import Column, with_columns
+from nsearch.compiled.containers.columns import Column
 from nsearch.compiled.extensions.parts import type_of
 from nsearch.compiled.user_code import adapters
-from nsearch.puzzles.tiles.heuristics import OverTiles, TileHeuristic
+from nsearch.compiled.user_code.functions import is_jitted
+from nsearch.puzzles.tiles.heuristics import OverTiles
 from nsearch.puzzles.tiles.packed import BoardPacking
-from nsearch.puzzles.tiles.position import Position
 
 
 @frozen
@@ -41,17 +40,12 @@ class SpreadTiles:
 class AnyEstimatePacking(BoardPacking):
     """Assumes nothing of the estimates, which may be real or far too high."""
 
-    real_costs = True
-    highest_f = inf
+    @property
+    def stores_floats(self) -> bool:
+        return True
 
-
-def packing_for(goal: Position, heuristic: Any) -> BoardPacking:
-    def estimator_of(each: Any) -> Any:
-        if isinstance(each, TileHeuristic):
-            return with_columns(each.part())
-        if combine := getattr(each, "packed", None):
-            return combine(estimator_of, None)
-        function = each.function if isinstance(each, OverTiles) else each
-        return adapters.estimator(function, SpreadTiles(len(goal.tiles)))
-
-    return AnyEstimatePacking(goal, estimator_of(heuristic))
+    def part_for(self, heuristic: Any) -> Any:
+        function = heuristic.function if isinstance(heuristic, OverTiles) else heuristic
+        if is_jitted(function):
+            return adapters.estimator(function, SpreadTiles(len(self.board.tiles)))
+        return super().part_for(heuristic)

@@ -4,8 +4,7 @@ Each cell is a field of a word, the first cell in the lowest bits, and no field 
 A board of up to 16 cells is one word; a larger one is a tuple of words.
 """
 
-from collections.abc import Callable
-from functools import lru_cache
+from functools import lru_cache, reduce
 from math import inf
 from typing import Any
 
@@ -14,12 +13,21 @@ from attrs import define, evolve, frozen
 
 from nsearch.compiled.containers.columns import Column, tuple_of
 from nsearch.compiled.extensions.tuples import replaced
-from nsearch.compiled.kit import PackedKit
+from nsearch.compiled.packing import Packing
+from nsearch.engine.heuristics import NearestGoal
+from nsearch.engine.loops.base import Space
 from nsearch.primitives.bits import lowest_bit
 from nsearch.primitives.markers import Size
+from nsearch.protocols import Heuristic
 from nsearch.puzzles.tiles.estimators import LinearConflict, TileCosts
 from nsearch.puzzles.tiles.geometry import BLANK, MOVES, Shape, neighbours
-from nsearch.puzzles.tiles.packed_estimators import ByteCosts, NoEstimate, Spreading, Stepping
+from nsearch.puzzles.tiles.packed_estimators import (
+    ByteCosts,
+    NoEstimate,
+    Smaller,
+    Spreading,
+    Stepping,
+)
 from nsearch.puzzles.tiles.position import Position
 from nsearch.visited.cantor import with_digit
 
@@ -88,8 +96,6 @@ class PackedBoards:
     """The `Space` of packed boards."""
 
     fields: Any
-    goal: Any
-    endless: bool
     estimator: Any
     exits: Column  # For each cell: how many neighbours it has, then those neighbours.
     children: Column
@@ -103,16 +109,13 @@ class PackedBoards:
             self.children[move] = (move, child, 1)
         return self.children[: self.exits[blank, 0]]
 
-    def is_goal(self, board: Any) -> bool:
-        return board == self.goal and not self.endless
-
     def estimate(self, board: Any) -> float:
         return self.estimator.estimate(board)  # type: ignore[no-any-return]
 
-    def scout(self) -> "PackedBoards":
+    def preview(self) -> "PackedBoards":
         return self
 
-    def twin(self) -> "PackedBoards | None":
+    def copy_if_cheap(self) -> "PackedBoards | None":
         """Return a space with its own children, if estimates are cheap enough to repeat."""
         if not isinstance(self.estimator, ByteCosts):
             return None
@@ -135,22 +138,24 @@ class Ranker:
 
 
 @define
-class BoardPacking:
-    """Follows the `Packing` protocol."""
+class BoardPacking(Packing):
+    board: Position  # Any of the search's.
 
-    goal: Position
-    estimator: Any
-    real_costs = False
-    never_zero = True
-    branching = len(MOVES)
+    @property
+    def branching(self) -> int:
+        return len(MOVES)
+
+    @property
+    def never_zero(self) -> bool:
+        return True
 
     @property
     def width(self) -> int:
-        return max(4, (len(self.goal.tiles) - 1).bit_length())
+        return max(4, (len(self.board.tiles) - 1).bit_length())
 
     @property
     def words(self) -> int:
-        return -(-len(self.goal.tiles) // (64 // self.width))
+        return -(-len(self.board.tiles) // (64 // self.width))
 
     @property
     def state_type(self) -> np.dtype[Any]:
@@ -158,7 +163,7 @@ class BoardPacking:
 
     @property
     def highest_f(self) -> float:
-        return HIGHEST_F_IN_ONE_WORD if self.words == 1 else inf
+        return HIGHEST_F_IN_ONE_WORD if self.words == 1 and not self.stores_floats else inf
 
     def pack(self, board: Position) -> Any:
         width = self.width
@@ -176,52 +181,52 @@ class BoardPacking:
         words = packed if isinstance(packed, tuple) else (packed,)
         shifts, mask = range(0, 65 - width, width), (1 << width) - 1
         tiles = [word >> shift & mask for word in words for shift in shifts]
-        return self.goal.with_tiles(tuple(tiles[: len(self.goal.tiles)]))
+        return self.board.with_tiles(tuple(tiles[: len(self.board.tiles)]))
 
-    def space(self, *, backward: bool, endless: bool) -> PackedBoards:
+    def space(self, heuristic: Heuristic | None, *, backward: bool) -> PackedBoards:
         return PackedBoards(
             self._fields(),
-            self.pack(self.goal),
-            endless,
-            self._estimator(),
-            _exits(self.goal.shape),
+            NoEstimate() if heuristic is None else self._estimator(heuristic),
+            _exits(self.board.shape),
             Column.zeros(len(MOVES), tuple_of("i8", self.state_type, "i8")),
         )
 
     def ranker(self) -> Ranker:
-        return Ranker(Nibbles(), len(self.goal.tiles))
+        return Ranker(Nibbles(), len(self.board.tiles))
 
-    def compile(self, kit: PackedKit, parts: tuple[Any, ...]) -> Callable[..., Any]:
-        if not self._estimates_by_steps():
-            return kit.compile_cached(parts)
-        stepping = Stepping(parts[0], self._estimator(), _exits(self.goal.shape))
-        loop = kit.compile_cached((stepping, *parts[1:]))
+    def incremental(self, space: Space, plain: Space) -> Space:
+        """Real estimates would gather rounding errors, so only whole ones go move by move."""
+        if not isinstance(plain, PackedBoards) or not isinstance(plain.estimator, Spreading):
+            return space
+        if self.stores_floats or not isinstance(
+            plain.estimator.estimator, LinearConflict | TileCosts
+        ):
+            return space
+        return Stepping(space, self._spreading(plain.estimator.estimator), plain.exits)
 
-        def stepping_loop(space: Any, *others: Any) -> Any:
-            stepping.space = space
-            return loop(stepping, *others)
-
-        return stepping_loop
-
-    def _estimates_by_steps(self) -> bool:
-        """Real estimates would gather rounding errors, and `ByteCosts` is quicker still."""
-        kinds = LinearConflict if self.words == 1 else (LinearConflict, TileCosts)
-        return isinstance(self.estimator, kinds) and not self.real_costs
+    def part_for(self, heuristic: Any) -> Any:
+        """Return the estimator of a column of tiles that a heuristic is."""
+        if isinstance(heuristic, NearestGoal):
+            return reduce(Smaller, map(self.part_for, heuristic.by_goal))
+        if combine := getattr(heuristic, "packed", None):
+            return combine(self.part_for, None)
+        return heuristic.part()
 
     def _fields(self) -> Fields | Nibbles:
         if self.words == 1:
             return Nibbles()
-        words, places = np.divmod(np.arange(len(self.goal.tiles)), 64 // self.width)
+        words, places = np.divmod(np.arange(len(self.board.tiles)), 64 // self.width)
         return Fields(self.width, 64 // self.width, Column(words), Column(places * self.width))
 
-    def _estimator(self) -> Any:
-        cells = len(self.goal.tiles)
-        if self.estimator is None:
-            return NoEstimate()
+    def _estimator(self, heuristic: Heuristic) -> ByteCosts | Spreading:
+        part = self.part_for(heuristic)
         # Added in pairs, real costs would round otherwise than they do interpreted.
-        if self.words == 1 and isinstance(self.estimator, TileCosts) and not self.real_costs:
-            return ByteCosts.of(self.estimator, cells)
-        return Spreading(self.estimator, self._fields(), Column.zeros(cells, "i8"))
+        if self.words == 1 and isinstance(part, TileCosts) and not self.stores_floats:
+            return ByteCosts.of(part, len(self.board.tiles))
+        return self._spreading(part)
+
+    def _spreading(self, part: Any) -> Spreading:
+        return Spreading(part, self._fields(), Column.zeros(len(self.board.tiles), "i8"))
 
 
 @lru_cache

@@ -17,6 +17,17 @@ class NoEstimate:
 
 
 @frozen
+class Smaller:
+    """The lower of the estimates for two goals."""
+
+    first: Any
+    second: Any
+
+    def estimate(self, tiles: Any) -> Any:
+        return min(self.first.estimate(tiles), self.second.estimate(tiles))
+
+
+@frozen
 class Spreading:
     """Gives a packed board to an estimator as a sequence of tiles."""
 
@@ -66,9 +77,6 @@ class Stepping:
         children = self.space.successors(board)  # First, since it may start fetching memory.
         self.blank, self.h = self.parent.fields.blank(board), self.parent.estimate(board)
         return children
-
-    def is_goal(self, board: Any) -> Any:
-        return self.space.is_goal(board)
 
     def estimate(self, child: Any) -> Any:
         tiles, now, way = self.parent.tiles, self.blank, 1

@@ -7,9 +7,10 @@ from typing import Any
 
 from attrs import field, frozen
 
-from nsearch.compiled.offers import packed_path
-from nsearch.compiled.user_code import njit_form as jitted
-from nsearch.engine.problem import MISSING
+from nsearch.compiled.forms import packed_form
+from nsearch.compiled.user_code.njit_form import needs_no_user_code, njit_form
+from nsearch.engine.switch import CompiledForm
+from nsearch.engine.task import Task
 from nsearch.errors import unknown_name
 from nsearch.puzzles.tiles.board import Board
 from nsearch.puzzles.tiles.estimators import TileCosts
@@ -31,6 +32,8 @@ class WeightedBoard:
 
     board: Board
     costs: tuple[float, ...]  # By tile, with 0 for the blank.
+
+    undirected = True
 
     def __init__(
         self, board: object, cost: Callable[[int], float] | Mapping[int, float] = int
@@ -77,22 +80,18 @@ class WeightedBoard:
 
         return WeightedManhattan(goal, TileCosts.of(tiles, cost))
 
-    def fast_path(self, request: Any) -> Any:
-        problem = request.problem
-        if not jitted.needs_no_user_code(request):
-            return jitted.offer(request)
-        if max(self.costs) > LARGEST_COMPILED_COST or len({s.costs for s in problem.starts}) > 1:
+    def compiled_form(self, task: Task) -> CompiledForm | None:
+        if not needs_no_user_code(task):
+            return njit_form(task)
+        if max(self.costs) > LARGEST_COMPILED_COST or len({s.costs for s in task.starts}) > 1:
             return None
-        goal = self if problem.goal is MISSING else problem.goal
 
         def packing() -> Any:
             from nsearch.puzzles.tiles.weighted_packed import WeightedPacking
 
-            estimator = goal.heuristic(goal).estimator
-            return WeightedPacking.of(goal.board, estimator, goal.costs, goal.with_board)
+            return WeightedPacking(self.board, self.costs, self.with_board)
 
-        family = WeightedBoard, self.board.shape
-        return packed_path(request, request.heuristic(), packing, family, at_once=False)
+        return packed_form(task, packing, (WeightedBoard, self.board.shape), at_once=False)
 
     def with_board(self, board: Board) -> "WeightedBoard":
         weighted = object.__new__(WeightedBoard)

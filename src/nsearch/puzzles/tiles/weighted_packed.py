@@ -1,7 +1,6 @@
 """Weighted boards for the compiled loop: packed boards, with a price put on each move."""
 
 from collections.abc import Callable, Sequence
-from math import inf
 from typing import Any
 
 import numpy as np
@@ -10,7 +9,6 @@ from attrs import define, frozen
 from nsearch.compiled.containers.columns import Column, tuple_of
 from nsearch.puzzles.tiles.estimators import TileCosts
 from nsearch.puzzles.tiles.packed import BoardPacking
-from nsearch.puzzles.tiles.position import Position
 
 
 @frozen
@@ -29,9 +27,6 @@ class PricedBoards:
             count += 1
         return self.children[:count]
 
-    def is_goal(self, board: Any) -> Any:
-        return self.boards.is_goal(board)
-
     def estimate(self, board: Any) -> Any:
         return self.boards.estimate(board)
 
@@ -40,19 +35,18 @@ class PricedBoards:
 class WeightedPacking(BoardPacking):
     costs: Sequence[float]
     weighted: Callable[[Any], Any]  # Puts the costs back on a board.
-    real_costs = True
-    highest_f = inf
 
-    @classmethod
-    def of(
-        cls,
-        goal: Position,
-        estimator: TileCosts,
-        costs: Sequence[float],
-        weighted: Callable[[Any], Any],
-    ) -> "WeightedPacking":
-        distances: Any = Column(np.array(estimator.costs, "f8"))
-        return cls(goal, TileCosts(distances), costs, weighted)
+    @property
+    def stores_floats(self) -> bool:
+        return True
+
+    @property
+    def whole_costs(self) -> bool:
+        return all(isinstance(cost, int) for cost in self.costs)
+
+    def part_for(self, heuristic: Any) -> TileCosts:
+        distances: Any = Column(np.array(heuristic.estimator.costs, "f8"))
+        return TileCosts(distances)
 
     def pack(self, state: Any) -> Any:
         return super().pack(getattr(state, "board", state))
@@ -60,9 +54,9 @@ class WeightedPacking(BoardPacking):
     def unpack(self, packed: Any) -> Any:
         return self.weighted(super().unpack(packed))
 
-    def space(self, *, backward: bool, endless: bool) -> Any:
+    def space(self, heuristic: Any, *, backward: bool) -> Any:
         return PricedBoards(
-            super().space(backward=backward, endless=endless),
+            super().space(heuristic, backward=backward),
             Column(np.array(self.costs, "f8")),
             Column.zeros(self.branching, tuple_of("i8", self.state_type, "f8")),
         )

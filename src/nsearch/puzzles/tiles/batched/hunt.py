@@ -9,6 +9,7 @@ who ran what.
 from collections.abc import Iterator, Mapping
 from concurrent.futures import Executor, Future
 from contextlib import contextmanager
+from functools import partial
 from heapq import heappop, heappush
 from math import inf
 from typing import Any, TypeAlias
@@ -16,6 +17,7 @@ from typing import Any, TypeAlias
 import numpy as np
 from attrs import Factory, define
 
+from nsearch.engine.task import Pausing, Task
 from nsearch.puzzles.tiles.batched.explorer import Outcome, explore
 from nsearch.puzzles.tiles.batched.loop import deepest_bound, node_type
 from nsearch.puzzles.tiles.batched.setups import Account, Setup, account
@@ -33,10 +35,11 @@ ANY_BOUND = 1 << 16
 SECONDS_PER_EXPANSION = 30e-9  # Roughly; it decides only when large tables are earned.
 
 
-def shortest_moves(
-    start: Position, goal: Position, heuristic: str, meter: Meter, options: Mapping[str, Any]
-) -> str:
+def shortest_moves(task: Task, heuristic: str) -> Pausing[str]:
+    meter, start, goal = task.meter, task.starts[0], task.problem.goal
     funds = account(goal, heuristic)
+    if meter.max_nodes < inf:  # The nodes needed may not depend on which tables are at hand.
+        funds = Account(Setup(goal, heuristic, "small"))
     funds.spend(0, meter)
     setup = funds.setup
     bound = steps_between(start.blank, goal.blank, goal.shape[1])
@@ -47,9 +50,11 @@ def shortest_moves(
     if outcome.moves is not None:
         funds.spend(outcome.expanded * SECONDS_PER_EXPANSION, meter)
         return outcome.moves
-    with _workers(options, meter) as (executor, width, budget):
-        hunt = Hunt(start, funds, setup, meter, executor, width, budget, outcome.bound)
-        return hunt.finish(outcome)
+    hunt = Hunt(start, funds, setup, meter, outcome.bound)
+    meter.lower_bound = lambda: hunt.bound
+    if outcome.left is not None:
+        hunt.waiting.append(((), outcome.left))
+    return (yield from task.within_limits(partial(hunt.finish, task.options)))
 
 
 @contextmanager
@@ -73,25 +78,25 @@ class Hunt:
     funds: Account
     setup: Setup
     meter: Meter
-    executor: Executor | None
-    width: int  # How many pieces are out at once.
-    most_budget: int
     bound: int
+    executor: Executor | None = None
+    width: int = 1  # How many pieces are out at once.
+    most_budget: int = THREAD_BUDGET
     waiting: list[tuple[Label, Any]] = Factory(list)
-    running: dict[Future[Outcome], Label] = Factory(dict)
+    running: dict[Future[Outcome], tuple[Label, Any]] = Factory(dict)
     found: tuple[Label, str] | None = None
 
-    def finish(self, first: Outcome) -> str:
-        self.meter.lower_bound = lambda: self.bound
-        self._queue((), first.left)
-        try:
-            while True:
-                self._iterate()
-                if self.found is not None:
-                    return self.found[1]
-                self._restart(self.bound if self._unsettled() else self.bound + 2)
-        finally:
-            self._abandon()
+    def finish(self, options: Mapping[str, Any]) -> str:
+        """If a limit stops this, the pieces that were out wait again for the next call."""
+        with _workers(options, self.meter) as (self.executor, self.width, self.most_budget):
+            try:
+                while True:
+                    self._iterate()
+                    if self.found is not None:
+                        return self.found[1]
+                    self._restart(self.bound if self._unsettled() else self.bound + 2)
+            finally:
+                self._recall()
 
     def _iterate(self) -> None:
         """Run the iteration under way to its end, or until better tables are to be had."""
@@ -105,16 +110,15 @@ class Hunt:
 
     def _restart(self, bound: int) -> None:
         """The root is planted here, where loading new tables can be watched and interrupted."""
-        self._abandon()
-        self.setup = self.funds.setup
-        root = explore(self.setup, self.start.tiles, None, bound, bound, 0, meter=self.meter)
+        self._recall()
+        root = explore(self.funds.setup, self.start.tiles, None, bound, bound, 0, meter=self.meter)
+        self.setup, self.waiting = self.funds.setup, []
         _count(root, self.meter)
         self.bound = root.bound
         self._queue((), root.left)
 
     def _unsettled(self) -> bool:
-        labels = [*self.running.values(), *(label for label, _ in self.waiting[:1])]
-        return any(map(self._matters, labels))
+        return any(self._matters(label) for label, _ in (*self.running.values(), *self.waiting[:1]))
 
     def _matters(self, label: Label) -> bool:
         return self.found is None or label < self.found[0]
@@ -129,7 +133,7 @@ class Hunt:
                 future.set_result(explore(*piece))
             else:
                 future = submit(self.executor, explore, *piece)
-            self.running[future] = label
+            self.running[future] = label, nodes
 
     def _share(self) -> int:
         """Budgets grow with the search, but stay small while workers would lack pieces."""
@@ -138,12 +142,12 @@ class Hunt:
 
     def _collect(self) -> None:
         for future in first_done(self.running):
-            label, outcome = self.running.pop(future), future.result()
+            (label, _), outcome = self.running.pop(future), future.result()
             _count(outcome, self.meter)
-            self.funds.spend(outcome.expanded * SECONDS_PER_EXPANSION, self.meter)
             if outcome.moves is not None and self._matters(label):
                 self.found = label, outcome.moves
             self._queue(label, outcome.left)
+            self.funds.spend(outcome.expanded * SECONDS_PER_EXPANSION, self.meter)
         if self._unsettled():
             self.meter.check()
 
@@ -151,7 +155,7 @@ class Hunt:
         if nodes is None:
             return
         if self.executor is None:
-            self.waiting.append((label, nodes))
+            heappush(self.waiting, (label, nodes))
             return
         # The nodes near the top are deep, and too little work to be worth cutting apart.
         shallow, deep = np.split(nodes, [len(nodes) * 3 // 5])
@@ -159,11 +163,11 @@ class Hunt:
         for place, piece in enumerate(pieces):
             heappush(self.waiting, ((*label, place), piece))
 
-    def _abandon(self) -> None:
-        for future in self.running:
+    def _recall(self) -> None:
+        for future, piece in self.running.items():
             future.cancel()
+            heappush(self.waiting, piece)
         self.running.clear()
-        self.waiting.clear()
 
 
 def _count(outcome: Outcome, meter: Meter) -> None:

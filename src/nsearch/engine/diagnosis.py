@@ -1,13 +1,14 @@
 """Words the mistakes that a puzzle can make, without slowing the loop to look for them."""
 
 from collections.abc import Iterable
+from itertools import pairwise
 from numbers import Number
 from pathlib import Path
 from traceback import walk_tb
 from types import CodeType
 from typing import Any
 
-from nsearch.engine.scalars import plain
+from nsearch.engine.numbers import plain
 from nsearch.primitives.markers import interpreted_only
 from nsearch.protocols import Heuristic, Successors
 
@@ -50,7 +51,11 @@ def require_equality(state: object, successors: Successors) -> None:
 
 
 def checked_estimate(heuristic: Heuristic, state: Any) -> float:
-    h = plain(heuristic(state))
+    return as_estimate(heuristic(state), state)
+
+
+def as_estimate(value: object, state: Any) -> float:
+    h: float = plain(value)
     if not _is_number(h):
         raise TypeError(f"the heuristic must return a number, but gave {h!r} for {state!r}")
     if h != h:
@@ -77,9 +82,16 @@ def diagnose(
     if not isinstance(children, Iterable):
         raise TypeError(f"the {noun}s of {state!r} are {children!r}; {advice}")
     for triple in children:
-        if not (isinstance(triple, tuple | list) and len(triple) == 3 and _is_number(triple[2])):
+        is_triple = isinstance(triple, tuple | list) and len(triple) == 3
+        if not is_triple or isinstance(triple[2], str | None):
             raise TypeError(f"a {noun} of {state!r} is {triple!r}; {advice}")
         move, child, cost = triple
+        if not _is_number(plain(cost)):
+            raise TypeError(
+                f"a {noun} of {state!r} is {triple!r}, whose cost is a {type(cost).__name__}. The "
+                "cost comes last, and is an integer, a float or a fraction: give a duration as "
+                "`total_seconds()`, and several costs as one, such as `1000 * first + second`"
+            )
         require_hashable(child)
         if cost != cost or cost < 0:
             bad_cost(child if backward else state, move, cost)
@@ -87,6 +99,22 @@ def diagnose(
             if (h := heuristic(child)) != h:
                 bad_estimate(state, move, child)
             checked_estimate(heuristic, child)
+
+
+def require_mirrored(route: list[Any], successors: Successors, predecessors: Successors) -> None:
+    """Raise for the first step of a route that the two functions do not list alike."""
+    for state, following in pairwise(route):
+        onward = min((c for _, to, c in successors(state) if to == following), default=None)
+        back = min((c for _, to, c in predecessors(following) if to == state), default=None)
+        if onward != back:
+            raise ValueError(
+                f"the predecessors of {following!r} {_listing(state, back)}, but the successors of "
+                f"{state!r} {_listing(following, onward)}; predecessors must mirror successors"
+            )
+
+
+def _listing(state: Any, cost: float | None) -> str:
+    return f"lack {state!r}" if cost is None else f"include {state!r} at a cost of {cost}"
 
 
 def _is_generated_hash(code: CodeType) -> bool:

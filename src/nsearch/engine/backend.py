@@ -1,0 +1,132 @@
+"""The containers that a loop is built from: Python's own here, packed ones when compiled."""
+
+from collections import deque
+from collections.abc import Callable, Iterable, Sequence
+from math import inf
+from operator import methodcaller
+from typing import Any, Literal
+
+from attrs import define, frozen
+
+from nsearch.engine.loops.base import Goal, Loop, Space
+from nsearch.engine.problem import Problem, never
+from nsearch.engine.search_tree import SearchTree
+from nsearch.frontiers import Buckets, Deepening, Heap
+from nsearch.protocols import Frontier, Heuristic, Node, Successors, Visited
+from nsearch.runtime.meter import Meter
+from nsearch.visited import CantorSet, HashChain
+
+NO_LIMIT = 1 << 29
+
+
+@frozen
+class Needs:
+    """What a loop will keep in its nodes. Packed containers are made no wider than that."""
+
+    costs: Literal["moves", "in-order", "any"]  # "in-order": no g passes the optimum by much.
+    links: bool
+
+
+@define
+class Functions:
+    """A `Space` made of the user's functions, so that the loop calls them directly."""
+
+    successors: Successors
+    estimate: Heuristic
+
+
+@define
+class GoalTest:
+    accepts: Callable[[Any], bool]
+
+
+def no_estimate(state: object) -> int:
+    return 0
+
+
+@define
+class Backend:
+    """Makes the parts of one interpreted loop, and runs it."""
+
+    problem: Problem
+    meter: Meter
+    needs: Needs
+
+    @property
+    def first_slice(self) -> int:
+        return 1 if self.meter.timeout < inf else 64
+
+    def space(self, heuristic: Heuristic | None, *, backward: bool = False) -> Space:
+        return Functions(self.problem.moves(backward=backward), heuristic or no_estimate)
+
+    def goal(self, *, endless: bool) -> Goal:
+        return GoalTest(never if endless else self.problem.goal_test())
+
+    def pack(self, state: Any) -> Any:
+        return state
+
+    def unpack(self, packed: Any) -> Any:
+        return packed
+
+    def cost_in(self, visited: Visited, value: Any) -> float | None:
+        """Return the cost that a visited set holds for what may be a state, or None."""
+        return visited.get(value)
+
+    def unpack_cost(self, g: float) -> float:
+        return g
+
+    def heap(self) -> Any:
+        return Heap()
+
+    def buckets(self) -> Frontier:
+        return Buckets()
+
+    def queue(self) -> Any:
+        return deque()
+
+    def stack(self, *, ordered: bool) -> Deepening:
+        return Deepening(ordered)
+
+    def node_list(self) -> Any:
+        """Return a list for the one node that a loop may pause at."""
+        return []
+
+    def child_list(self) -> Any:
+        """Return a list for the successors of one state."""
+        return []
+
+    def table(self) -> Any:
+        return {}
+
+    def small_table(self) -> Any:
+        """Return a table that is often cleared."""
+        return {}
+
+    def path_table(self) -> Any:
+        """Return a table of states for states, which has `popitem` and `setdefault`."""
+        return {}
+
+    def hash_chain(self) -> Visited:
+        return HashChain()
+
+    def cantor(self, count: int, *, keep_costs: bool) -> Visited:
+        return CantorSet.over(methodcaller("rank"), count)
+
+    def tree(self) -> SearchTree:
+        return SearchTree()
+
+    def states_in(self, first: Iterable[Node], queue: Any) -> Sequence[Any]:
+        """Return a copy of the packed states of some nodes, and of those in a queue."""
+        return [state for nodes in (first, queue) for state, _, _ in nodes]
+
+    def tune(self, loop: Loop, visited: Visited | None) -> None:
+        """Swap in parts that search just the same, but faster."""
+
+    def reserve(self, nodes: int) -> None:
+        """Make room for so many more nodes."""
+
+    def begun(self) -> None:
+        """Hear that the starts have been queued."""
+
+    def run(self, loop: Loop, budget: int) -> Node | None:
+        return loop.run(budget, NO_LIMIT)

@@ -1,0 +1,1 @@
+"""The three search loops. Each runs as it stands on Python objects, and compiled on packed ones."""
