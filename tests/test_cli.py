@@ -1,5 +1,6 @@
 """The `nsearch` command."""
 
+import errno
 import io
 import json
 import os
@@ -51,6 +52,11 @@ def run(capsys, monkeypatch, tmp_path):
         ("solve 123450 --goal 12/34/05", "1 move (optimal): L"),
         ("solve '1 0 2 3' --shape 1x4 --notation compact", "2 moves (optimal): R2"),
         ("verify 283104765 D R U L -g spiral --notation tile", "solved in 4 moves"),
+        ("solve 1234#5786", "2 moves (optimal): R D"),
+        ("solve 1 2 3 4 -1 5 7 8 6", "2 moves (optimal): R D"),
+        ("solve ABCD/EFGH/IJKL/MN_O --goal ABCD/EFGH/IJKL/M_NO", "1 move (optimal): L"),
+        ("solve 283104765 123804765 --pairs", "4 moves (optimal): U L D R"),
+        ("solve 'start: 283104765 goal: spiral'", "4 moves (optimal): U L D R"),
         ("--version", f"nsearch {__version__}"),
     ],
 )
@@ -85,6 +91,7 @@ def test_solved(run, arguments, output):
         ("verify 123456708 L", 1, "the moves lead to"),
         ("verify 123456708 D", 1, "move 1: the blank cannot go D"),
         ("verify 123456708 Q", 2, "'q' is not a move"),
+        ("verify - -", 2, "no board found"),
         ("compare 123456788", 2, "tile 8 is repeated"),
         ("", 2, "usage"),
     ],
@@ -129,6 +136,61 @@ def test_several_files_and_a_goal_file(run):
     code, output, _ = run("solve missing.txt a.txt --goal goal.csv")
     assert code == 2
     assert output.splitlines()[1] == "a.txt: 1 move (optimal): R"
+
+
+def test_a_file_with_a_goal_has_one_answer(run):
+    Path("a.txt").write_text("start:\n2 8 3\n1 0 4\n7 6 5\ngoal:\n1 2 3\n8 0 4\n7 6 5\n")
+    assert run("solve a.txt") == (0, "4 moves (optimal): U L D R\n", "")
+    assert run("solve a.txt --goal spiral")[0] == 0
+    assert run("solve 123084765 --goal a.txt")[1] == "1 move (optimal): R\n"
+    assert run("verify a.txt ULDR")[1] == "solved in 4 moves\n"
+    assert re.search(r"bfs +1/1 +4 ", run("compare a.txt -a bfs")[1])
+    code, _, errors = run("solve a.txt --goal blank-first")
+    assert code == 2
+    assert "another goal is given" in errors
+
+
+def test_pairs_as_a_judge_gives_them(run):
+    _, output, _ = run("solve --pairs --json", "2\n12X453786\n12345678X\n564178X23\n7568X4123\n")
+    assert [json.loads(line)["cost"] for line in output.splitlines()] == [2, 8]
+
+
+def test_json_reads_back(run):
+    _, line, _ = run("solve 123405786 --json --steps --notation number")
+    assert Board(line) == Board("123405786")
+    assert run("solve", line)[1] == "2 moves (optimal): R D\n"
+
+
+def test_a_dash_is_standard_input(run):
+    assert run("verify 123456708 -", "R\n") == (0, "solved in 1 move\n", "")
+    assert run("verify 123405786 -", "\ufeff2 moves (optimal): R D\r\n")[0] == 0
+    assert run("solve 283104765 --goal -", "123804765")[1] == "4 moves (optimal): U L D R\n"
+    assert "not both" in run("verify - -", "123456780")[2]
+
+
+@posix_only
+@pytest.mark.parametrize(
+    ("arguments", "code", "message"),
+    [
+        ("solve <&-", 2, "standard input is closed"),
+        ("verify 123456708 - <&-", 2, "standard input is closed"),
+        ("solve 123456708 >&-", 141, "standard output is closed"),
+        ("solve 123456708 1</dev/null", 2, "Bad file descriptor"),
+    ],
+)
+def test_a_closed_stream(arguments, code, message):
+    script = f"{shlex.join(COMMAND)} {arguments}"
+    done = subprocess.run(script, shell=True, capture_output=True, text=True)
+    assert done.returncode == code
+    assert re.fullmatch(f"nsearch: .*{message}\n", done.stderr)
+
+
+def test_a_closed_pipe_on_windows(run, monkeypatch):
+    def write(text):
+        raise OSError(errno.EINVAL, "Invalid argument")
+
+    monkeypatch.setattr(sys.stdout, "write", write)
+    assert run("solve 123456708") == (141, "", "")
 
 
 def test_steps_read_back(run):

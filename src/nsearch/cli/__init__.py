@@ -1,10 +1,11 @@
 """The `nsearch` command. It calls the public API only."""
 
 import atexit
+import errno
 import gc
-import os
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 from io import TextIOWrapper
 
 from nsearch import SearchError
@@ -17,6 +18,9 @@ __all__ = ["main"]
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run the command and return its exit code."""
     atexit.register(gc.freeze)  # Else leaving takes 0.1 s to collect what numba made.
+    if sys.stdout is None:
+        print("nsearch: standard output is closed", file=sys.stderr)
+        return Exit.OUTPUT_CLOSED
     if isinstance(sys.stdout, TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # Messages quote the user's text.
     try:
@@ -26,10 +30,21 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         print("\nnsearch: interrupted", file=sys.stderr)
         return Exit.INTERRUPTED
-    except BrokenPipeError:
-        # Python flushes standard output again on its way out.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return Exit.PIPE_CLOSED
-    except (SearchError, ValueError, TypeError, OSError) as error:
+    except OSError as error:
+        _drop_unwritten_output()
+        # On Windows, a closed pipe gives EINVAL.
+        if error.filename is None and error.errno in (errno.EPIPE, errno.EINVAL):
+            return Exit.OUTPUT_CLOSED
+        return complain(error)
+    except (SearchError, ValueError, TypeError) as error:
         return complain(error)
     return code
+
+
+def _drop_unwritten_output() -> None:
+    """Keep Python from failing once more when it flushes standard output on its way out."""
+    try:
+        sys.stdout.flush()
+    except OSError:
+        with suppress(OSError):
+            sys.stdout.close()

@@ -75,7 +75,12 @@ def _add_scramble(parser: ArgumentParser) -> None:
 
 def _add_verify(parser: ArgumentParser) -> None:
     parser.add_argument("board", metavar="BOARD", help="a board, a file, or - for standard input")
-    parser.add_argument("moves", metavar="MOVES", nargs="*", help="such as ULDR, R2DL3 or 8 2 1")
+    parser.add_argument(
+        "moves",
+        metavar="MOVES",
+        nargs="*",
+        help="such as ULDR, R2DL3 or 8 2 1; - for standard input",
+    )
     _add_goal(parser)
     _add_notation(parser.add_argument)
 
@@ -100,6 +105,9 @@ def _add_boards(parser: ArgumentParser) -> None:
         metavar="BOARD",
         nargs="*",
         help="a board such as 283104765 or '1 2 3/4 5 0', files of boards, or - for standard input",
+    )
+    parser.add_argument(
+        "--pairs", action="store_true", help="the boards alternate between a start and its goal"
     )
     _add_goal(parser)
 

@@ -7,7 +7,7 @@ from typing import Any
 import nsearch
 from nsearch import tables as store
 from nsearch.cli.exits import Exit
-from nsearch.cli.inputs import goal_from, one_board, starts_and_goal
+from nsearch.cli.inputs import goal_from, moves_from, one_board, starts_and_goal
 from nsearch.cli.reports import count_of_moves, one_line
 from nsearch.cli.solve import LIMITS
 from nsearch.puzzles import tiles
@@ -28,7 +28,7 @@ def scramble(options: Namespace) -> Exit:
 
 def verify(options: Namespace) -> Exit:
     start = one_board(options.board, options.shape)
-    count = tiles.verify(start, options.moves, goal_from(options), options.notation)
+    count = tiles.verify(start, moves_from(options), goal_from(options), options.notation)
     print(f"solved in {count_of_moves(count)}")
     return Exit.SOLVED
 

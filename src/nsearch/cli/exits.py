@@ -14,7 +14,7 @@ class Exit(IntEnum):
     UNSOLVABLE = 3
     LIMIT_REACHED = 4
     INTERRUPTED = 130
-    PIPE_CLOSED = 141
+    OUTPUT_CLOSED = 141
 
     @property
     def status(self) -> str:

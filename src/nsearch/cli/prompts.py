@@ -8,7 +8,7 @@ from functools import partial
 from nsearch import Board
 from nsearch.puzzles.tiles import read_goal
 
-_TILE = re.compile(r"\d{1,2}(?!\d)(?<!\d{3})|\d")  # A longer number is one tile a digit.
+_TILE = re.compile(r"\d{1,2}(?!\d)(?<!\d{3})|\d|\b[a-zA-Z]\b")  # In 283104765, each digit.
 _ROWS = re.compile(r"/|]]|}}|\d,\d;")
 _FEWEST_OF_A_BOARD = 8
 

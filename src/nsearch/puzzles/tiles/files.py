@@ -9,7 +9,8 @@ from typing import IO, Any, TypeAlias
 from nsearch.puzzles.tiles.board import Board
 from nsearch.puzzles.tiles.geometry import Shape
 from nsearch.puzzles.tiles.reader import read_shape
-from nsearch.puzzles.tiles.text.text import read_lines
+from nsearch.puzzles.tiles.start_and_goal import Pair, read_pair
+from nsearch.puzzles.tiles.text.problems import find_problems
 
 Source: TypeAlias = str | os.PathLike[str] | IO[bytes] | Iterable[str]
 
@@ -17,23 +18,34 @@ MAX_FILE_BYTES = 100_000_000
 MAX_LINE = 1_000_000
 
 
-def read_boards(source: Source, shape: Shape | None = None) -> Iterator[Board | ValueError]:
-    """Yield the boards in a file, lazily; a bad board is a `ValueError` in its place.
+def read_boards(
+    source: Source, shape: Shape | None = None, *, pairs: bool = False
+) -> Iterator[Board | Pair | ValueError]:
+    """Yield the boards in a file, lazily, in the form that `solve_many` takes.
 
-    `source` is a path, an open file or an iterable of lines. `shape` is the shape of every board,
-    and is needed only for flat lists that make no square. A file that is too large or is not text
-    raises `ValueError`.
+    A start for which the file gives a goal is a `Pair`. A bad board is a `ValueError` in its
+    place. A file that is too large or is not text raises `ValueError`.
 
-    >>> list(read_boards(["283104765", "1 2 3/4 5 5"]))
-    [Board('2 8 3/1 0 4/7 6 5'), ValueError('line 2: tile 5 is repeated, and the blank is missing')]
+    Args:
+        source: A path, an open file or an iterable of lines.
+        shape: The shape of every board. Only flat lists that make no square need it.
+        pairs: Whether boards with no labels alternate between a start and its goal.
+
+    >>> list(read_boards(["283104765", "1 2 3/4 5 7"]))
+    [Board('2 8 3/1 0 4/7 6 5'), ValueError('line 2: tile 7 is too high ...')]
+    >>> list(read_boards(["283104765", "123804765"], pairs=True))
+    [Pair(start=Board('2 8 3/1 0 4/7 6 5'), goal=Board('1 2 3/8 0 4/7 6 5'))]
     """
     shape = None if shape is None else read_shape(shape)
-    for reading in read_lines(_checked(_lines(source)), shape):
-        if isinstance(reading, ValueError):
-            yield reading
-        else:
-            tiles, found = reading  # Already checked, as `Board(...)` would do again.
-            yield Board.goal("blank-last", found).with_tiles(tiles)
+    for entry in find_problems(_checked(_lines(source)), pairs):
+        try:
+            if entry.goal:
+                start = Board(entry.board, shape) if shape else entry.board
+                yield Pair(*read_pair(start, entry.goal))
+            else:
+                yield Board(entry.board, shape)
+        except ValueError as error:
+            yield error.with_traceback(None)
 
 
 def _lines(source: Any) -> Iterator[str]:
@@ -65,7 +77,7 @@ def _decoded(file: Any) -> Iterator[str]:
 
 def _checked(lines: Iterable[str]) -> Iterator[str]:
     for number, line in enumerate(lines, start=1):
-        if "\0" in line:
+        if line.count("\0") > 1:
             raise ValueError("this is not a text file; save a spreadsheet as CSV")
         if len(line) > MAX_LINE:
             raise ValueError(f"line {number}: a line is limited to {MAX_LINE:,} characters")

@@ -11,6 +11,11 @@ from nsearch.results import Notation
 def write_moves(start: object, moves: Moves, notation: Notation = "blank") -> str:
     """Write the blank's moves in one of the `NOTATIONS`.
 
+    Args:
+        start: A board in any form.
+        moves: The way that the blank goes, as text or as a list.
+        notation: "blank", "tile", "number" or "compact".
+
     >>> from nsearch.puzzles.tiles import NOTATIONS
     >>> [write_moves("123405786", "LRRD", notation) for notation in NOTATIONS]
     ['L R R D', 'R L L U', '4 4 5 6', 'LR2D']
@@ -21,6 +26,11 @@ def write_moves(start: object, moves: Moves, notation: Notation = "blank") -> st
 def read_moves(start: object, moves: Moves, notation: Notation = "blank") -> tuple[str, ...]:
     """Return the blank's moves. Only "tile" has to be named; the others are told by their look.
 
+    Args:
+        start: A board in any form.
+        moves: Text or a list, in any of the `NOTATIONS`.
+        notation: "tile" if the directions are the way that each tile goes.
+
     >>> read_moves("123405786", "5 6")
     ('R', 'D')
     """
@@ -29,6 +39,11 @@ def read_moves(start: object, moves: Moves, notation: Notation = "blank") -> tup
 
 def apply_moves(start: object, moves: Moves, notation: Notation = "blank") -> Board:
     """Return the board after the moves.
+
+    Args:
+        start: A board in any form.
+        moves: Text or a list, in any of the `NOTATIONS`.
+        notation: "tile" if the directions are the way that each tile goes.
 
     >>> apply_moves("123405786", "right, down")
     Board('1 2 3/4 5 6/7 8 0')
@@ -39,6 +54,12 @@ def apply_moves(start: object, moves: Moves, notation: Notation = "blank") -> Bo
 
 def verify(start: object, moves: Moves, goal: object = None, notation: Notation = "blank") -> int:
     """Return the number of moves, or raise `WrongMoves` unless they lead to the goal.
+
+    Args:
+        start: A board in any form, or a `Pair`.
+        moves: Text or a list, in any of the `NOTATIONS`.
+        goal: A board or a name. The default is the start's own goal, or else "blank-last".
+        notation: "tile" if the directions are the way that each tile goes.
 
     >>> verify("283104765", "ULDR", "spiral")
     4
@@ -52,4 +73,4 @@ def verify(start: object, moves: Moves, goal: object = None, notation: Notation 
 
 
 def _board(start: object) -> Board:
-    return start if isinstance(start, Board) else Board(start)
+    return read_pair(start)[0]

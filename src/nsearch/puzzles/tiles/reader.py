@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping, Sequence, Set
+from contextlib import suppress
 from itertools import islice
 from operator import index
 from typing import Any
@@ -11,20 +12,22 @@ from nsearch.puzzles.tiles.text.cells import (
     MAX_CELLS,
     TOO_LARGE,
     BadRow,
+    Reading,
     ShapeUnknown,
+    count_faults,
     is_square,
     quoted,
     read_flat,
     read_grid,
+    shape_name,
 )
-from nsearch.puzzles.tiles.text.rows import WORD, split_rows
-from nsearch.puzzles.tiles.text.text import Reading, read_lines, read_rows
-
-__all__ = ["ShapeUnknown", "read_shape", "read_tiles"]
+from nsearch.puzzles.tiles.text.entries import Entry, Fault, Field, Grid
+from nsearch.puzzles.tiles.text.problems import find_problems
+from nsearch.puzzles.tiles.text.rows import WHOLE_BOARD, WORD, split_rows
 
 MAX_TEXT = 100_000
 
-# Such text has nothing for the tokenizer to remove.
+# Such text has nothing for the later stages to remove.
 _BARE = re.compile(r"[0-9][0-9 /]{3,}")
 _LARGEST_DECIMAL = 9_876_543_210
 _LARGEST_HEXADECIMAL = 0xFEDC_BA98_7654_3210
@@ -37,6 +40,8 @@ def read_tiles(value: Any, shape: Shape | None = None) -> Reading:
     try:
         if isinstance(value, str):
             return _read_text(value, shape)
+        if isinstance(value, Grid | Field | Fault):
+            return _read_found(value, shape)
         return _read_object(value, shape)
     except BadRow as error:
         raise ValueError(*error.args) from None
@@ -52,19 +57,68 @@ def read_shape(shape: Any) -> Shape:
     return rows, columns
 
 
-def _read_text(text: str, shape: Shape | None) -> Reading:
+def only_problem(text: str) -> Entry:
+    """Return the one start in some text, unread, with its goal if the text has one."""
     if len(text) > MAX_TEXT:
         raise ValueError(f"the text of one board is limited to {MAX_TEXT:,} characters")
-    if _BARE.fullmatch(text):
-        return read_rows(split_rows(text), shape)
-    first, *others = islice(read_lines(text.splitlines(), shape), 2)
-    if isinstance(first, ValueError):
-        raise first
-    for other in others:
-        if isinstance(other, ValueError):
-            raise other
-        raise ValueError("this is more than one board, and only one is wanted here")
-    return first
+    first, *others = islice(find_problems(re.split(r"\r\n?|\n", text)), 2)
+    if not others:
+        return first
+    for entry in first, *others:
+        read_tiles(entry.board)  # A broken board is the likelier cause.
+    raise ValueError("this is more than one board, and only one is wanted here")
+
+
+def _read_text(text: str, shape: Shape | None) -> Reading:
+    if len(text) <= MAX_TEXT and _BARE.fullmatch(text):
+        return _read_rows(split_rows(text), shape)
+    start, _, goal = only_problem(text)
+    if goal:
+        raise ValueError("this is a start and a goal; pass it to `solve`, or to `read_boards`")
+    return _read_found(start, shape)
+
+
+def _read_found(found: Grid | Field | Fault, shape: Shape | None) -> Reading:
+    """Read a board that was found in text. An error names its line."""
+    try:
+        if isinstance(found, Fault):
+            raise ValueError(found.cause)
+        if isinstance(found, Field):
+            with suppress(ValueError):
+                return read_tiles(found.value, shape or found.size)
+            return read_tiles(found.value, shape)
+        if found.size and shape and found.size != shape:
+            sizes = shape_name(found.size), shape_name(shape)
+            raise ValueError(f"the board is {sizes[0]}, but should be {sizes[1]}")
+        return _read_rows(found.rows, found.size or shape, found.numbered)
+    except (ValueError, TypeError) as error:
+        line = found.line
+        if isinstance(error, BadRow) and isinstance(found, Grid) and len(found.rows) > 1:
+            line = found.lines[error.row]
+        kind = ShapeUnknown if isinstance(error, ShapeUnknown) else ValueError
+        raise kind(f"line {line}: {str(error).removeprefix('line 1: ')}") from None
+
+
+def _read_rows(rows: list[list[str]], shape: Shape | None, numbered: bool = False) -> Reading:
+    """Read one board. A single row is a flat list, perhaps after an instance number."""
+    if len(rows) > 1:
+        return read_grid(rows, shape)
+    cells, rest = rows[0], len(rows[0]) - 1
+    if not (rest == shape[0] * shape[1] if shape else rest >= WHOLE_BOARD and is_square(rest)):
+        return read_flat(cells, shape)
+    advice = f"if {cells[0]} is an instance number, put a colon after it"
+    if not numbered and cells[0] == cells[-1]:
+        raise ValueError(f"one cell too many, either the first or the last; {advice}")
+    is_board = not (numbered or shape or count_faults(cells)) and not _is_prime(len(cells))
+    try:
+        return read_flat(cells if is_board else cells[1:], shape)
+    except ValueError as error:
+        cause = f"{error}; {advice}" if is_board else f"after an instance number, {error}"
+        raise (ValueError if shape else ShapeUnknown)(cause) from None
+
+
+def _is_prime(count: int) -> bool:
+    return all(count % side for side in range(2, count))
 
 
 def _read_object(value: Any, shape: Shape | None) -> Reading:

@@ -1,21 +1,49 @@
 """Reads a start and a goal together, since either may give the other its shape."""
 
+import re
 from contextlib import suppress
-from typing import TypeGuard
+from typing import NamedTuple
 
 from nsearch.errors import unknown_name
 from nsearch.puzzles.tiles.board import Board
 from nsearch.puzzles.tiles.geometry import Shape
 from nsearch.puzzles.tiles.goals import GOALS
-from nsearch.puzzles.tiles.reader import ShapeUnknown, read_shape
-from nsearch.puzzles.tiles.text.cells import shape_name
+from nsearch.puzzles.tiles.reader import only_problem, read_shape
+from nsearch.puzzles.tiles.text.cells import ShapeUnknown, shape_name
+from nsearch.puzzles.tiles.text.entries import Field
+from nsearch.puzzles.tiles.text.rows import cells_in, is_nearly_board, plain
+
+_WORD = re.compile(r"[^\W\d]{2}")
+
+
+class Pair(NamedTuple):
+    """A start that comes with its goal. `solve`, `solve_many` and `verify` take it as a start.
+
+    Args:
+        start: The board to be solved.
+        goal: The board to be reached.
+
+    >>> from nsearch import solve
+    >>> solve(Pair(Board("283104765"), Board("123804765"))).cost
+    4
+    """
+
+    start: Board
+    goal: Board
 
 
 def read_pair(start: object, goal: object = None) -> tuple[Board, Board]:
-    """Return both as boards of one shape. The goal may be a name; None is "blank-last"."""
-    if is_goal_name(goal):
+    """Return both as boards of one shape. The goal may be a name.
+
+    With no goal, it is the one that comes with the start, or else "blank-last".
+    """
+    if isinstance(start, Pair):
+        return _with_own_goal(*start, goal)
+    if isinstance(start, str) and _WORD.search(start) and (found := only_problem(start)).goal:
+        return _with_own_goal(found.board, found.goal, goal)
+    if name := goal_name(goal):
         board = _read(start)
-        return board, Board.goal(_goal_name(goal), board.shape)
+        return board, Board.goal(name, board.shape)
     try:
         board = _read(start)
     except ShapeUnknown:
@@ -29,14 +57,41 @@ def read_pair(start: object, goal: object = None) -> tuple[Board, Board]:
 
 
 def read_goal(goal: object = None, shape: Shape | None = None) -> Board:
-    """Return a goal on its own. A name takes the given shape, or else 4x4."""
-    if is_goal_name(goal):
-        return Board.goal(_goal_name(goal), (4, 4) if shape is None else read_shape(shape))
+    """Return a goal as a board.
+
+    Args:
+        goal: A board in any form, or "blank-last" (the default), "blank-first" or "spiral".
+        shape: The rows and columns. Without it, a name gives a 4x4 board.
+
+    >>> read_goal("spiral", (3, 3))
+    Board('1 2 3/8 0 4/7 6 5')
+    """
+    if name := goal_name(goal):
+        return Board.goal(name, (4, 4) if shape is None else read_shape(shape))
     return _read_target(goal.rows if isinstance(goal, Board) else goal, shape)
 
 
-def is_goal_name(goal: object) -> TypeGuard[str | None]:
-    return goal is None or (isinstance(goal, str) and not any(map(str.isdigit, goal)))
+def goal_name(goal: object) -> str | None:
+    """Return the name that a goal is given by, or None if it is a board."""
+    if goal is None:
+        return "blank-last"
+    text = goal.value if isinstance(goal, Field) else goal
+    if not isinstance(text, str) or any(map(str.isdigit, text)):
+        return None
+    name = text if text in GOALS else "-".join(plain(text).replace("_", " ").split())
+    if name in GOALS:
+        return name
+    if is_nearly_board(cells_in(plain(text)), 4):  # Its tiles are letters.
+        return None
+    where = f"line {goal.line}: " if isinstance(goal, Field) else ""
+    raise ValueError(f"{where}{unknown_name('goal', text, GOALS)}, or give a board")
+
+
+def _with_own_goal(start: object, own: object, given: object) -> tuple[Board, Board]:
+    board, target = read_pair(start, own)
+    if given is not None and read_pair(board, given)[1] != target:
+        raise ValueError(f"the start comes with the goal {target!r}, but another goal is given")
+    return board, target
 
 
 def _reshaped(start: object, goal: object, board: Board, target: Board) -> tuple[Board, Board]:
@@ -58,12 +113,3 @@ def _read_target(goal: object, shape: Shape | None = None) -> Board:
 
 def _read(value: object, shape: Shape | None = None) -> Board:
     return value if isinstance(value, Board) else Board(value, shape)
-
-
-def _goal_name(goal: str | None) -> str:
-    if goal is None:
-        return "blank-last"
-    name = "-".join(goal.lower().replace("_", " ").split())
-    if name not in GOALS:
-        raise ValueError(unknown_name("goal", goal, GOALS) + ", or give a board")
-    return name

@@ -5,20 +5,22 @@ from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
 from itertools import chain
-from math import isqrt
-from typing import Any, TypeAlias
+from math import inf, isqrt
+from typing import TypeAlias, cast
 
 from nsearch.puzzles.tiles.geometry import BLANK, MAX_SIDE, Shape, Tiles
 
-Rows: TypeAlias = Sequence[Sequence[Any]]
+Reading: TypeAlias = tuple[Tiles, Shape]
 
 MAX_CELLS = MAX_SIDE * MAX_SIDE
 TOO_LARGE = f"the board is too large: the limit is {MAX_SIDE}x{MAX_SIDE}"
 
-_BLANK_WORD = re.compile(r"|b|x{1,4}|[_.*·□-]{1,4}|blank|empty|none|null|nan")
+_BLANK_WORD = re.compile(r"|b|x{1,4}|[_.*·□#-]{1,4}|-1|-1\.0*|blank|empty|none|null|nan")
 # Spreadsheets and numpy write whole numbers as 7.0, 7. and 7.000e+00.
 _NUMBER = re.compile(r"\d{1,4}(?:\.0*)?|\d(?:\.\d{1,20})?e\+0\d")
 _HEXADECIMAL = {letter: int(letter, 16) for letter in "abcdef"}
+_ALPHABET = {letter: tile for tile, letter in enumerate("abcdefghijklmnopqrstuvwxyz", start=1)}
+_EXAMPLE = "if that is meant, see 'Two blanks or equal tiles' in docs/boards.md"
 
 
 class ShapeUnknown(ValueError):
@@ -33,7 +35,7 @@ class BadRow(ValueError):
         self.row = row
 
 
-def read_grid(rows: Rows, shape: Shape | None) -> tuple[Tiles, Shape]:
+def read_grid(rows: Sequence[Sequence[object]], shape: Shape | None) -> Reading:
     """Read rows, which give the shape."""
     found = len(rows), len(rows[0])
     if len(set(map(len, rows))) > 1:
@@ -43,13 +45,13 @@ def read_grid(rows: Rows, shape: Shape | None) -> tuple[Tiles, Shape]:
     return _read_cells(list(chain.from_iterable(rows)), found), found
 
 
-def read_flat(cells: Sequence[Any], shape: Shape | None) -> tuple[Tiles, Shape]:
+def read_flat(cells: Sequence[object], shape: Shape | None) -> Reading:
     """Read one list of cells, as a square unless a shape is given."""
     count = len(cells)
     if shape is None:
         side = isqrt(count)
         if side * side != count:
-            raise _shapeless(cells)
+            raise _shapeless(count)
         shape = side, side
     elif shape[0] * shape[1] != count:
         needed = shape[0] * shape[1]
@@ -57,8 +59,13 @@ def read_flat(cells: Sequence[Any], shape: Shape | None) -> tuple[Tiles, Shape]:
     return _read_cells(cells, shape), shape
 
 
+def count_faults(cells: Sequence[object]) -> int:
+    """Count the cells that would have to change for these to be a board."""
+    return len(_full_set(len(cells)).difference(_tiles(cells)))
+
+
 def is_cell(word: str) -> bool:
-    return _tile(word) is not None or word in _HEXADECIMAL
+    return len(word) == 1 or _tile(word) is not None
 
 
 def is_blank(word: str) -> bool:
@@ -67,12 +74,6 @@ def is_blank(word: str) -> bool:
 
 def is_square(count: int) -> bool:
     return isqrt(count) ** 2 == count
-
-
-def shapes_for(count: int) -> list[Shape]:
-    """List the shapes with so many cells, other than a single line."""
-    sides = range(2, MAX_SIDE + 1)
-    return [(rows, count // rows) for rows in sides if not count % rows and count // rows in sides]
 
 
 def shape_name(shape: Shape) -> str:
@@ -85,18 +86,37 @@ def quoted(value: object) -> str:
     return text if len(text) <= 40 else f"{text[:37]}..."
 
 
-def _read_cells(cells: Sequence[Any], shape: Shape) -> Tiles:
+def _read_cells(cells: Sequence[object], shape: Shape) -> Tiles:
     if max(shape) > MAX_SIDE:
         raise ValueError(f"{TOO_LARGE}, and this is {shape_name(shape)}")
     if len(cells) < 2:
         raise ValueError("a board needs at least one tile and the blank")
     try:
-        tiles: Any = tuple(map(_tile, cells))
+        tiles = _tiles(cells)
     except TypeError:
         raise TypeError("a board is a flat list of tiles or a list of rows of tiles") from None
-    if set(tiles) == _full_set(len(tiles)):
-        return tuple(tiles)
-    return _renumbered(cells, tiles, shape[1])
+    if set(tiles) != _full_set(len(tiles)):
+        raise _misnumbered(cells, tiles, shape[1])
+    return cast(Tiles, tiles)
+
+
+def _tiles(cells: Sequence[object]) -> tuple[int | None, ...]:
+    """Number the cells in the way that they are written. None stands for what is no tile."""
+    tiles = tuple(map(_tile, cells))
+    if BLANK in tiles and None not in tiles:
+        return tiles
+    words = [str(cell).strip().lower() for cell in cells]
+    if "a" in words and (len(words) > _HEXADECIMAL["a"] or not any(tiles)):
+        letters = _HEXADECIMAL if any(tiles) else _ALPHABET
+        tiles = tuple(map(letters.get, words, tiles))
+    if BLANK in tiles or len(tiles) < 4:
+        return tiles
+    # With no blank, it is the highest tile, or the one character that stands in that tile's place.
+    marks = [len(word) == 1 and not word.isdigit() for word in words]
+    return tuple(
+        BLANK if tile == len(tiles) or (mark and (tile or inf) > len(tiles)) else tile
+        for tile, mark in zip(tiles, marks, strict=True)
+    )
 
 
 @lru_cache(maxsize=64)
@@ -115,36 +135,24 @@ def _tile(cell: object) -> int | None:
     return None
 
 
-def _renumbered(cells: Sequence[Any], tiles: Sequence[int | None], columns: int) -> Tiles:
-    """Read the other two numberings: with the letters a to f, and from 1 with the highest blank."""
-    words = [str(cell).lower() for cell in cells]
-    if "a" in words and len(words) > _HEXADECIMAL["a"]:
-        tiles = [_HEXADECIMAL.get(word, tile) for word, tile in zip(words, tiles, strict=True)]
-    numbers = [tile for tile in tiles if tile is not None]
-    if len(numbers) < len(tiles):
-        at = tiles.index(None)
-        cause = f"{quoted(cells[at])} is not a tile; tiles are numbered from 1, and 0 is the blank"
-        raise BadRow(cause, at // columns)
-    if len(numbers) > 3 and set(numbers) == _full_set(len(numbers) + 1) - {BLANK}:
-        return tuple(tile % len(numbers) for tile in numbers)
-    if set(numbers) != _full_set(len(numbers)):
-        raise _misnumbered(numbers, columns)
-    return tuple(numbers)
-
-
-def _misnumbered(tiles: list[int], columns: int) -> BadRow:
+def _misnumbered(cells: Sequence[object], tiles: Sequence[int | None], columns: int) -> BadRow:
     count = len(tiles)
-    missing = f"{_tile_name(min(_full_set(count) - set(tiles)))} is missing"
-    at = next(at for at, tile in enumerate(tiles) if tile >= count or tile in tiles[:at])
-    fault = "is repeated" if tiles[at] < count else f"is too high for a board of {count} cells"
-    return BadRow(f"{_tile_name(tiles[at])} {fault}, and {missing}", at // columns)
+    at = next(at for at, tile in enumerate(tiles) if tile not in range(count) or tile in tiles[:at])
+    missing = f"{_tile_name(min(_full_set(count).difference(tiles)))} is missing"
+    if (tile := tiles[at]) is None:
+        cause = f"{quoted(cells[at])} is not a tile; tiles are numbered from 1, and 0 is the blank"
+    elif tile >= count:
+        cause = f"tile {tile} is too high for a board of {count} cells, and {missing}"
+    else:
+        cause = f"{_tile_name(tile)} is repeated, and {missing}; {_EXAMPLE}"
+    return BadRow(cause, at // columns)
 
 
 def _tile_name(tile: int) -> str:
     return "the blank" if tile == BLANK else f"tile {tile}"
 
 
-def _ragged(rows: Rows) -> BadRow:
+def _ragged(rows: Sequence[Sequence[object]]) -> BadRow:
     usual = Counter(map(len, rows)).most_common(1)[0][0]
     at, row = next((at, row) for at, row in enumerate(rows) if len(row) != usual)
     cause = f"the rows differ in length: row {at + 1} has {len(row)} where another has {usual}"
@@ -152,13 +160,12 @@ def _ragged(rows: Rows) -> BadRow:
     return BadRow(cause if has_blank else f"{cause}; write the blank as 0 or _", at)
 
 
-def _shapeless(cells: Sequence[Any]) -> ValueError:
-    count = len(cells)
+def _shapeless(count: int) -> ValueError:
     if count > MAX_CELLS:
         return ValueError(TOO_LARGE)
-    shapes = shapes_for(count) or [(1, count)]
-    cause = (
+    sides = range(2, MAX_SIDE + 1)
+    shapes = [f"{rows}x{count // rows}" for rows in sides if count / rows in sides]
+    return ShapeUnknown(
         f"{count} cells make no square, so the shape is unknown. If none is missing or extra, "
-        f"put '/' between the rows or give the shape ({' or '.join(map(shape_name, shapes))})"
+        f"put '/' between the rows or give the shape ({' or '.join(shapes) or f'1x{count}'})"
     )
-    return ShapeUnknown(cause)

@@ -1,0 +1,152 @@
+"""Tables, JSON, and files that give a goal."""
+
+import csv
+import io
+import json
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from nsearch import Board, solve, solve_many
+from nsearch.puzzles.tiles import Pair, read_boards
+
+START, SPIRAL, EASY, FIRST = map(Board, ["283104765", "123804765", "123405786", "012345678"])
+PAIR = Pair(START, SPIRAL)
+
+
+def read(text, **options):
+    return list(read_boards(io.StringIO(text), **options))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "name,board\nEasy one,2 8 3 1 0 4 7 6 5\nPuzzle #2: (hard,1 2 3 4 0 5 7 8 6",
+        "Easy one,2 8 3 1 0 4 7 6 5\nFeedback,1 2 3 4 0 5 7 8 6",
+        'Report,,\n,,\nBoard,Added,Moves\n,,-\n"2,8,3,1,0,4,7,6,5",1/5/2024,4\n123/405/786\nTotal,,6',
+        'name;layout\n"two\nlines";"2 8 3\n1 0 4\n7 6 5"\n#N/A;123405786\n;\n',
+        "#,puzzle,tiles\n#1,1230,283104765\n#2,1234,1.23405786E+08",
+        "id\tstart_time\tstate\n123456780\t9:30\t[2, 8, 3, 1, 0, 4, 7, 6, 5]\n2\t\t123405786",
+        "| name | board |\n|---|---|\n| one | 283104765 |\n| two | 123405786 |",
+        "name,t1,t2,t3,t4,t5,t6,t7,t8,t9,moves\nA,2,8,3,1,0,4,7,6,5,4\nB,1,2,3,4,,5,7,8,6,2",
+        "id,board\n1,2,8,3,1,0,4,7,6,5\n2,1,2,3,4,0,5,7,8,6",
+        "id,board\n1,283104765\nid,board\n2,123405786",
+        "id,board\n1,283104765\n\n1,2,3\n4,0,5\n7,8,6",
+        "283104765,123405786",
+        '["2 8 3/1 0 4/7 6 5", "123405786"]',
+        '{"name": "a ] # b", "board": "283104765"}\n{"board": [1,2,3,4,0,5,7,8,6], "goal": null,}',
+        json.dumps({"count": 2, "boards": [START.rows, EASY.rows]}),
+        json.dumps({"puzzles": [{"grid": START.rows}, {"grid": EASY.rows}]}, indent=2),
+        json.dumps([{"id": 1, "x": START.tiles}, {"id": 2, "x": EASY.tiles}], indent=2),
+    ],
+)
+def test_records(text):
+    assert read(text) == [START, EASY]
+
+
+@settings(max_examples=200, derandomize=True, deadline=None, database=None)
+@given(st.lists(st.text(max_size=12), min_size=2, max_size=2), st.sampled_from(",;\t"))
+def test_other_fields_may_hold_anything(notes, delimiter):
+    records = [{"id": 1, "name": notes[0], "board": "283104765", "note": notes[1]}] * 2
+    table = io.StringIO()
+    writer = csv.DictWriter(table, records[0], delimiter=delimiter)
+    writer.writeheader()
+    writer.writerows(records)
+    for text in table.getvalue().replace("\0", ""), "\n".join(map(json.dumps, records)):
+        assert read(text) == [START, START]
+
+
+def test_a_spreadsheet_drops_a_leading_zero():
+    assert read("id,board\n1,12345678") == [FIRST]
+
+
+def test_a_record_may_give_the_shape():
+    for sides in {"rows": 2, "cols": 8}, {"width": 8, "height": 2}, {"size": "2x8"}:
+        assert Board(json.dumps({**sides, "board": list(range(16))})).shape == (2, 8)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "start:\n2 8 3\n1 0 4\n7 6 5\ngoal:\n1 2 3\n8 0 4\n7 6 5",
+        "3\nInitial state\n283\n104\n765\n\nTarget state\n123\n804\n765",
+        "# start\n283104765\n# goal\n123804765",
+        "283104765\nFinal state: 123804765",
+        "goal: 123804765\nstart: 283104765",
+        "start: 283104765, goal: 123804765",
+        "start: 283104765\ngoal: Spiral",
+        "start:\n  - [2, 8, 3]\n  - [1, 0, 4]\n  - [7, 6, 5]\ngoal: spiral",
+        "int start[9] = {2,8,3,1,0,4,7,6,5};\nint goal[9] = {1,2,3,8,0,4,7,6,5};",
+        "Start,,\n2,8,3\n1,,4\n7,6,5\n,,\nGoal,,\n1,2,3\n8,,4\n7,6,5",
+        "id,goal,start\n1,123804765,283104765",
+        "board;goal;target moves\n283104765;spiral;4",
+        "from,to\n283104765,123804765",
+        "goal: spiral\nid,board\n1,283104765",
+        json.dumps({"target": SPIRAL.rows, "initial": START.rows}, indent=2),
+        json.dumps({"startState": START.tiles, "endState": SPIRAL.tiles}),
+        json.dumps({"start": {"tiles": START.tiles}, "goal": {"tiles": SPIRAL.tiles}}),
+        json.dumps({"goal": "spiral", "puzzles": [{"board": START.rows}]}),
+    ],
+)
+def test_a_start_with_its_goal(text):
+    assert read(text) == [PAIR]
+    assert solve(text).cost == next(solve_many(read(text))).cost == 4
+
+
+def test_one_goal_for_several_starts():
+    expected = [PAIR, Pair(EASY, SPIRAL)]
+    assert read("goal: spiral\n283104765\n123405786") == expected
+    assert read("starts:\n283104765\n123405786\ngoal: spiral") == expected
+
+
+def test_other_talk_of_goals_is_a_title():
+    assert read("Target practice\n283104765\nMoves to the goal: 4\n123405786") == [START, EASY]
+
+
+def test_a_goal_alone_is_a_board():
+    assert read("goal:\n123804765") == [SPIRAL]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "283104765\n123804765\n123405786\n012345678",
+        "2\n283104765 123804765\n123405786 012345678",
+        "2\n" + "\n".join(map(str, [START, SPIRAL, EASY, FIRST])),
+        "no,a,b\n1,283104765,123804765\n2,123405786,012345678",
+    ],
+)
+def test_unlabelled_pairs(text):
+    assert read(text, pairs=True) == [PAIR, Pair(EASY, FIRST)]
+
+
+def test_a_bad_board_spoils_one_pair():
+    error, pair, odd = read("123405786\n123456788\n283104765\n123804765\n012345678", pairs=True)
+    assert "in the goal: line 2: tile 8 is repeated" in str(error)
+    assert pair == PAIR
+    assert str(odd) == "line 5: this start has no goal"
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("start: 123405786\ngoal:", "line 2: no board or name follows"),
+        ("start: 123405786\ngoal: snail", "line 2: unknown goal 'snail'"),
+        ("start: 123405786\ngoal: 123456788", "in the goal: line 2: tile 8 is repeated"),
+        ("start,goal\n123405786,", "line 2: unknown goal ''"),
+        ("name,start,goal\nOne, two,123405786,123456780", "more fields than the header"),
+        ("no,a,b\n1,123405786,123456780", "line 2: several fields hold a board"),
+        ("name,board\nEasy,", "line 2: no field of this record holds a board"),
+        ("name,board\nEasy,1 1 2 2 3 3 4 4 0", "line 2: tile 1 is repeated"),
+        ('{"start": "123405786", "goal": [1, 2', "not valid JSON"),
+    ],
+)
+def test_no_start_is_solved_to_a_guessed_goal(text, message):
+    (error,) = read(text)
+    with pytest.raises(ValueError, match=message):
+        raise error
+
+
+def test_a_late_goal_is_reported():
+    assert "must come before them" in str(read("283104765\n123405786\ngoal: spiral")[-1])
