@@ -36,6 +36,7 @@ def read(text, **options):
         "283104765,123405786",
         '["2 8 3/1 0 4/7 6 5", "123405786"]',
         '{"name": "a ] # b", "board": "283104765"}\n{"board": [1,2,3,4,0,5,7,8,6], "goal": null,}',
+        '{"board": "283104765"}\n{"board": "123405786", "solution": [5, 6, 3, 2, 1, 4]}',
         json.dumps({"count": 2, "boards": [START.rows, EASY.rows]}),
         json.dumps({"puzzles": [{"grid": START.rows}, {"grid": EASY.rows}]}, indent=2),
         json.dumps([{"id": 1, "x": START.tiles}, {"id": 2, "x": EASY.tiles}], indent=2),
@@ -81,6 +82,11 @@ def test_a_record_may_give_the_shape():
         "Start,,\n2,8,3\n1,,4\n7,6,5\n,,\nGoal,,\n1,2,3\n8,,4\n7,6,5",
         "id,goal,start\n1,123804765,283104765",
         "board;goal;target moves\n283104765;spiral;4",
+        "start,283104765\ngoal,123804765",
+        "start 283104765\ngoal 123804765",
+        "From: 283104765\nTo: 123804765",
+        "goal:\nspiral\nstart:\n283104765",
+        '{"start": "283104765"}\n{"goal": "123804765"}',
         "from,to\n283104765,123804765",
         "goal: spiral\nid,board\n1,283104765",
         json.dumps({"target": SPIRAL.rows, "initial": START.rows}, indent=2),
@@ -102,10 +108,11 @@ def test_one_goal_for_several_starts():
 
 def test_other_talk_of_goals_is_a_title():
     assert read("Target practice\n283104765\nMoves to the goal: 4\n123405786") == [START, EASY]
+    assert read("Boards for the usual goal:\n283104765\n123405786") == [START, EASY]
 
 
 def test_a_goal_alone_is_a_board():
-    assert read("goal:\n123804765") == [SPIRAL]
+    assert read("goal:\n123804765") == read('{"size": 3, "goal": "123804765"}') == [SPIRAL]
 
 
 @pytest.mark.parametrize(
@@ -137,6 +144,10 @@ def test_a_bad_board_spoils_one_pair():
         ("start,goal\n123405786,", "line 2: unknown goal ''"),
         ("name,start,goal\nOne, two,123405786,123456780", "more fields than the header"),
         ("no,a,b\n1,123405786,123456780", "line 2: several fields hold a board"),
+        ("inicio,meta\n123405786,123456780", "line 2: several fields hold a board"),
+        ("start,end\n123405786,oops", "unknown goal 'oops'"),
+        ("goal:\nstart: 123405786", "line 1: no board or name follows"),
+        ('{"board": "123405786"} {"board": "123456708"}', "not valid JSON"),
         ("name,board\nEasy,", "line 2: no field of this record holds a board"),
         ("name,board\nEasy,1 1 2 2 3 3 4 4 0", "line 2: tile 1 is repeated"),
         ('{"start": "123405786", "goal": [1, 2', "not valid JSON"),

@@ -30,7 +30,13 @@ _SUMMARY = re.compile(r"^\s*\d+ moves? \([^()]*\):?")  # What the command prints
 
 
 class WrongMoves(ValueError):
-    """The moves can be read, but one is illegal or they miss the goal."""
+    """The moves can be read, but one is illegal or they miss the goal.
+
+    >>> from nsearch.puzzles.tiles import verify
+    >>> verify("123456708", "D")
+    Traceback (most recent call last):
+    nsearch.puzzles.tiles.notation.WrongMoves: move 1: the blank cannot go D on ...
+    """
 
 
 def spell(start: Position, moves: Moves, notation: Notation) -> str:

@@ -24,7 +24,16 @@ _EXAMPLE = "if that is meant, see 'Two blanks or equal tiles' in docs/boards.md"
 
 
 class ShapeUnknown(ValueError):
-    """The tiles come in one flat list, and their number is not a square."""
+    """The tiles come in one flat list, and their number is not a square.
+
+    >>> from nsearch import Board
+    >>> try:
+    ...     board = Board("412503")
+    ... except ShapeUnknown:
+    ...     board = Board("412503", (2, 3))
+    >>> board
+    Board('4 1 2/5 0 3')
+    """
 
 
 class BadRow(ValueError):

@@ -33,7 +33,7 @@ def _carries_on(before: str, after: str, neighbours: Sequence[str]) -> bool:
     if not all(map(is_cell, whole)) or (words and "#" not in words[0] and not is_long):
         return False
     rows = [cells_in(re.split("#|//", plain(line))[0]) for line in neighbours]
-    for cells in whole, kept:
+    for cells in kept, whole:
         if any(_are_two_rows(cells, row) for row in rows):
             return cells is whole
     slips_allowed = int(bool(kept) and is_long)

@@ -7,10 +7,15 @@ from nsearch.puzzles.tiles.geometry import Shape
 
 Role: TypeAlias = Literal["start", "goal"] | None
 
-_GOAL = re.compile(
-    r"goal|target|目标|\b(?:final|end|finish|desired)[\W_]*(?:state|board|conf|[:=])"
-)
 _START = re.compile(r"start|initial|初始")
+_GOAL = re.compile(
+    r"goal|target|目标|^\W*to:|\b(?:final|end|finish|desired)[\W_]*(?:state|board|conf|pos|[:=])"
+)
+_ABOUT_A_GOAL = re.compile(r"\b(?:for|with|to|from) .*(?:goal|target)")
+_ONLY_A_ROLE = re.compile(
+    r"\W*(?:the )?(?:start|starting|initial|goal|target|final|end|desired)s?"
+    r"[ _]?(?:state|board|position|configuration|puzzle)?(?: is)?[\W\d]*"
+)
 
 
 class Grid(NamedTuple):
@@ -47,6 +52,11 @@ class Entry(NamedTuple):
 def role_of(label: str) -> Role:
     """Say what a label in lower case, such as `initial state:`, makes of the board after it."""
     is_start, is_goal = bool(_START.search(label)), bool(_GOAL.search(label))
-    if is_start == is_goal or len(label.split()) > 4:
+    if is_start == is_goal or _ABOUT_A_GOAL.search(label):
         return None
     return "start" if is_start else "goal"
+
+
+def role_of_title(title: str) -> Role:
+    """Do the same for a title or comment, which must say no more: "Target practice" has no role."""
+    return role_of(title) if _ONLY_A_ROLE.fullmatch(title) else None

@@ -5,7 +5,7 @@ from typing import TypeAlias
 
 from nsearch.puzzles.tiles.geometry import Shape
 from nsearch.puzzles.tiles.goals import GOALS
-from nsearch.puzzles.tiles.text.cells import count_faults, is_cell
+from nsearch.puzzles.tiles.text.cells import count_faults, is_blank, is_cell
 from nsearch.puzzles.tiles.text.entries import Entry, Fault, Field, role_of
 from nsearch.puzzles.tiles.text.rows import WHOLE_BOARD, cells_in, is_nearly_board, plain
 
@@ -28,7 +28,8 @@ def is_column_name(name: str) -> bool:
 def choose_fields(line: int, record: Record, pairs: bool) -> list[Entry]:
     """Return the record's start, with its goal if it has one, or else the records within it."""
     size = _size(record)
-    goals = [field for field in record if _is_goal(*field)]
+    has_start = any(name == "start" and _rank(name, value) for name, value in record)
+    goals = [field for field in record if _is_goal(*field) or (has_start and field[0] == "end")]
     others = [field for field in record if field not in goals]
     ranks = [_rank(*field) for field in others]
     best = max(filter(None, ranks), default=())
@@ -41,6 +42,8 @@ def choose_fields(line: int, record: Record, pairs: bool) -> list[Entry]:
     for _, value in goals:
         inner = _within(line, value, pairs) if isinstance(value, dict) else []
         goal = inner[0].board if inner else Field(line, _unpacked(value), size)
+        if not entries and not any(is_column_name(name) for name, _ in others):
+            return [Entry(goal, "goal")]
         entries = [entry if entry.goal else entry._replace(goal=goal) for entry in entries]
     return entries
 
@@ -72,8 +75,10 @@ def _rank(name: str, value: object) -> tuple[int, ...] | None:
 def _is_goal(name: str, value: object) -> bool:
     if _GOAL_NAME.fullmatch(name):
         return value is not None
-    is_likely = role_of(f"{name}:") == "goal" or name in ("to", "solved", "solution")
-    return is_likely and (str(value).lower() in GOALS or is_nearly_board(_cells(value), 4))
+    if role_of(f"{name}:") != "goal" and name not in ("solved", "solution"):
+        return False
+    cells = _cells(value)  # A list of the tiles that move has no blank.
+    return str(value).lower() in GOALS or (is_nearly_board(cells, 4) and any(map(is_blank, cells)))
 
 
 def _are_boards(items: list[object]) -> bool:

@@ -14,6 +14,7 @@ from nsearch.puzzles.tiles.text.rows import is_nearly_board, tidied
 from nsearch.puzzles.tiles.text.tokens import Heading, Row, Token
 
 _SMALLEST_SQUARE = 4
+_NO_GOAL = "no board or name follows the label"
 
 
 class _Draft:
@@ -128,6 +129,8 @@ def _drafts(tokens: Iterable[Token]) -> Iterator[_Draft | Entry]:
         if isinstance(token, Row):
             draft.add_row(token)
         elif isinstance(token, Heading):
+            if (draft.role, token.role) == ("goal", "start"):
+                yield Entry(Fault(draft.line, _NO_GOAL), "goal")
             draft.add_heading(token)
         elif token is not None:
             yield token._replace(role=token.role or draft.role)
@@ -139,7 +142,7 @@ def _drafts(tokens: Iterable[Token]) -> Iterator[_Draft | Entry]:
         cause = "a size or count with no board after it, or a broken board"
         yield Entry(Fault(line, cause), draft.role)
     elif draft.role == "goal":
-        yield Entry(Fault(draft.line, "no board or name follows the label"), draft.role)
+        yield Entry(Fault(draft.line, _NO_GOAL), "goal")
 
 
 def _is_whole(cells: list[str]) -> bool:

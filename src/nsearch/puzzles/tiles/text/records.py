@@ -5,7 +5,7 @@ import re
 from itertools import groupby, zip_longest
 
 from nsearch.puzzles.tiles.text.cells import count_faults, is_cell
-from nsearch.puzzles.tiles.text.entries import Entry, Fault
+from nsearch.puzzles.tiles.text.entries import Entry, Fault, role_of
 from nsearch.puzzles.tiles.text.fields import NO_BOARD, Record, choose_fields, is_column_name
 from nsearch.puzzles.tiles.text.rows import WHOLE_BOARD, cells_in, plain
 
@@ -53,11 +53,15 @@ class Records:
         if entries := choose_fields(line, _named(self._names, fields), self._pairs):
             if entries[0].goal and any(fields[len(self._names) :]):
                 return [Entry(Fault(line, "more fields than the header; is a name unquoted?"))]
+            if filled[0] in ("start", "goal", "target"):  # A label, in the first column.
+                return [entry._replace(role=role_of(filled[0])) for entry in entries]
             return entries
-        if len(filled) > 1 and (any(map(is_column_name, filled)) or _has_tile_columns(filled)):
+        is_header = any(map(is_column_name, filled)) or _has_tile_columns(filled)
+        if len(filled) > 1 and is_header:
             self._names = [plain(field).strip() for field in fields]
             return []
-        if not self._delimiter:
+        if not self._delimiter:  # A title, or a header in words that say nothing here.
+            self._names = [] if any(map(str.isdigit, text)) else filled
             return None
         if _SUMMARY.match(text):
             return []
@@ -72,7 +76,7 @@ class Records:
         if '"' not in text:  # As Python prints a dict.
             text = text.replace("'", '"').replace("None", "null")
         try:
-            value, _ = json.JSONDecoder().raw_decode(re.sub(r",(?=\s*[]}])", " ", text.strip()))
+            value = json.loads(re.sub(r"[,;](?=\s*(?:[]}]|\Z))", "", text))
             entries = choose_fields(line, [("boards", value)], self._pairs)
         except (ValueError, RecursionError) as error:
             cause = f"this is not valid JSON: {getattr(error, 'msg', 'it is too large')}"
@@ -105,4 +109,4 @@ def _has_tile_columns(names: list[str]) -> bool:
 
 
 def _stem(name: str) -> str:
-    return re.sub(r"[\d_ ]", "", name)
+    return re.sub(r"[\W\d_]", "", name)

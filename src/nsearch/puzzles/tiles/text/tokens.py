@@ -6,9 +6,10 @@ from itertools import chain
 from typing import NamedTuple, TypeAlias
 
 from nsearch.puzzles.tiles.geometry import MAX_SIDE, Shape
+from nsearch.puzzles.tiles.goals import GOALS
 from nsearch.puzzles.tiles.text.cells import count_faults, is_cell, quoted
 from nsearch.puzzles.tiles.text.comments import without_comment
-from nsearch.puzzles.tiles.text.entries import Entry, Fault, Field, Role, role_of
+from nsearch.puzzles.tiles.text.entries import Entry, Fault, Field, Role, role_of, role_of_title
 from nsearch.puzzles.tiles.text.records import Records
 from nsearch.puzzles.tiles.text.rows import (
     BRACKET,
@@ -43,13 +44,9 @@ GAP = None  # An empty line, a title or the edge of a literal: a place where a b
 Token: TypeAlias = Row | Heading | Entry | None
 
 _BARE_ROW = re.compile(r" *[0-9]{1,2}(?:(?: +[0-9]+){2,}|(?:,[0-9]{1,3}){2,}) *")  # Most lines.
-_LABEL = re.compile(r"[^=\n]*=|[^:\n]*:|\s*\d+\)|\s*-(?= \[)")
+_LABEL = re.compile(r"[^=\n]*=|[^:\n]*:|\s*\d+\)|\s*-(?= \[)|\s*(?:start|goal|target) (?=\d+.\d)")
 _NOT_A_LABEL = re.compile(r"\d\W+\d{1,4}\W+\d|\d{9}|dtype=|shape=")
 _SECOND_LABEL = re.compile(r"(?<=[\d\])}_]),?\s+(?=(?:goal|target)[a-z _]*[:=])")
-_ONLY_A_ROLE = re.compile(  # Unlike "Target practice" or "Moves to the goal:".
-    r"\W*(?:the )?(?:start|starting|initial|goal|target|final|end)s?"
-    r"[ _]?(?:state|board|position|configuration|puzzle)?[\W\d]*"
-)
 _HEADING = re.compile(r"[:=]|^\W*\w+ \d+\W*$")
 _PYTHON = re.compile(
     r"\b(?:np|numpy)\.\w+\((\d+)\)"  # np.int64(7), whose number is kept
@@ -89,7 +86,7 @@ def tokenize(statements: Iterable[Statement], pairs: bool) -> Iterator[Token]:
                 token for part in parts for token in _tokens(line, part, neighbours, under_tiles)
             ]
         yield from tokens
-        under_tiles = any(isinstance(token, Row) for token in tokens)
+        under_tiles = entries is None and any(isinstance(token, Row | Entry) for token in tokens)
 
 
 def _with_neighbours(statements: Iterable[Statement]) -> Iterator[tuple[Statement, list[str]]]:
@@ -103,8 +100,8 @@ def _with_neighbours(statements: Iterable[Statement]) -> Iterator[tuple[Statemen
 def _tokens(line: int, whole: str, neighbours: list[str], under_tiles: bool) -> Iterator[Token]:
     text = "\n".join(without_comment(part, neighbours) for part in whole.split("\n"))
     if not text.strip():  # A line of comment is not even a gap.
-        if _ONLY_A_ROLE.fullmatch(whole):
-            yield Heading(line, role_of(whole))
+        if role := role_of_title(whole):
+            yield Heading(line, role)
         return
     found = _LABEL.match(text)
     label = found[0] if found and not _NOT_A_LABEL.search(found[0]) else ""
@@ -118,9 +115,11 @@ def _tokens(line: int, whole: str, neighbours: list[str], under_tiles: bool) -> 
         if role := role_of(label) if label else None:
             yield Heading(line, role)
         yield from _tile_tokens(line, body, neighbours)
-    elif _ONLY_A_ROLE.fullmatch(label or text) and (role := role_of(label or text)):
+    elif role := role_of_title(label or text):
         is_name = label and role == "goal"
         yield Entry(Field(line, body.strip(" ,;.")), role) if is_name else Heading(line, role)
+    elif text.strip() in GOALS and role_of_title(plain("".join(neighbours[:1]))) == "goal":
+        yield Entry(Field(line, text), "goal")
     elif under_tiles and not _HEADING.search(text):
         yield Entry(Fault(line, f"{quoted(text.strip())} is not a board"))
     else:
