@@ -14,7 +14,7 @@ from pathlib import Path
 
 import pytest
 
-from nsearch import Board, __version__
+from nsearch import Board, __version__, solve_many
 from nsearch.cli import main
 from nsearch.puzzles.tiles import read_boards
 
@@ -52,6 +52,7 @@ def run(capsys, monkeypatch, tmp_path):
         ("solve 123450 --goal 12/34/05", "1 move (optimal): L"),
         ("solve '1 0 2 3' --shape 1x4 --notation compact", "2 moves (optimal): R2"),
         ("verify 283104765 D R U L -g spiral --notation tile", "solved in 4 moves"),
+        ("solve 123405786 -a bidirectional-a*", "2 moves (optimal): R D"),
         ("solve 1234#5786", "2 moves (optimal): R D"),
         ("solve 1 2 3 4 -1 5 7 8 6", "2 moves (optimal): R D"),
         ("solve ABCD/EFGH/IJKL/MN_O --goal ABCD/EFGH/IJKL/M_NO", "1 move (optimal): L"),
@@ -153,6 +154,18 @@ def test_a_file_with_a_goal_has_one_answer(run):
 def test_pairs_as_a_judge_gives_them(run):
     _, output, _ = run("solve --pairs --json", "2\n12X453786\n12345678X\n564178X23\n7568X4123\n")
     assert [json.loads(line)["cost"] for line in output.splitlines()] == [2, 8]
+
+
+def test_progress_can_be_turned_off(run, monkeypatch):
+    asked = []
+
+    def spy(*arguments, **options):
+        asked.append(options.get("progress"))
+        return solve_many(*arguments, **options)
+
+    monkeypatch.setattr("nsearch.cli.solve.solve_many", spy)
+    assert run("solve 123456708 --no-progress") == run("solve 123456708")
+    assert asked == [False, None]
 
 
 def test_json_reads_back(run):

@@ -145,6 +145,7 @@ def test_a_bad_board_spoils_one_pair():
         ("name,start,goal\nOne, two,123405786,123456780", "more fields than the header"),
         ("no,a,b\n1,123405786,123456780", "line 2: several fields hold a board"),
         ("inicio,meta\n123405786,123456780", "line 2: several fields hold a board"),
+        ("layout,goal\n,123456780", "line 2: no field of this record holds a board"),
         ("start,end\n123405786,oops", "unknown goal 'oops'"),
         ("goal:\nstart: 123405786", "line 1: no board or name follows"),
         ('{"board": "123405786"} {"board": "123456708"}', "not valid JSON"),

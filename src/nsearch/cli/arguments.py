@@ -47,7 +47,7 @@ def build_parser() -> ArgumentParser:
 def _add_solve(parser: ArgumentParser) -> None:
     _add_boards(parser)
     add = parser.add_argument_group("search (a wrong name lists the right ones)").add_argument
-    add("-a", "--algorithm", default="auto", metavar="NAME", help="such as ida*, a*, bfs or greedy")
+    add("-a", "--algorithm", default="auto", metavar="NAME", help="such as ida*, a*, bfs or dfs")
     add("--heuristic", metavar="NAME", help="such as manhattan or pattern-database")
     add("--frontier", metavar="NAME", help="such as heap, fifo or iterative-deepening")
     add("--visited", metavar="NAME", help="such as dict, cantor or hash-chain")
@@ -60,6 +60,7 @@ def _add_solve(parser: ArgumentParser) -> None:
     add("--steps", action="store_true", help="print the board after each move")
     add("--trace", action="store_true", help="print each step of the search")
     add("--json", action="store_true", help="print one JSON object for each board")
+    add("--no-progress", action="store_true", help="show no progress on a terminal")
     add("--svg", metavar="FILE", help="save the solution as an animation")
     add("--tree", metavar="FILE", help="save the search tree as Graphviz source")
 

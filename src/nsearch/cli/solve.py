@@ -38,6 +38,8 @@ def solve(options: Namespace) -> Exit:
 
 def _search_options(options: Namespace, tree: SearchTree) -> dict[str, Any]:
     chosen = {name: getattr(options, name) for name in (*_PARTS, *LIMITS)}
+    if options.no_progress:
+        chosen["progress"] = False
     observers: list[Callable[[Step], object]] = [tree] if options.tree else []
     if options.trace:
         observers.append(Trace(sys.stderr if options.json else sys.stdout))

@@ -42,8 +42,8 @@ def choose_fields(line: int, record: Record, pairs: bool) -> list[Entry]:
     for _, value in goals:
         inner = _within(line, value, pairs) if isinstance(value, dict) else []
         goal = inner[0].board if inner else Field(line, _unpacked(value), size)
-        if not entries and not any(is_column_name(name) for name, _ in others):
-            return [Entry(goal, "goal")]
+        if not entries and all(isinstance(other, int) for _, other in others):
+            return [Entry(goal, "goal")]  # An object with only a goal, and perhaps its size.
         entries = [entry if entry.goal else entry._replace(goal=goal) for entry in entries]
     return entries
 

@@ -44,7 +44,9 @@ GAP = None  # An empty line, a title or the edge of a literal: a place where a b
 Token: TypeAlias = Row | Heading | Entry | None
 
 _BARE_ROW = re.compile(r" *[0-9]{1,2}(?:(?: +[0-9]+){2,}|(?:,[0-9]{1,3}){2,}) *")  # Most lines.
-_LABEL = re.compile(r"[^=\n]*=|[^:\n]*:|\s*\d+\)|\s*-(?= \[)|\s*(?:start|goal|target) (?=\d+.\d)")
+_LABEL = re.compile(
+    r"[^=\n]*=|[^:\n]*:|\s*\d+\)|\s*-(?= \[)|\s*(?:start|goal|target)[ ,;\t](?=\d+.\d)"
+)
 _NOT_A_LABEL = re.compile(r"\d\W+\d{1,4}\W+\d|\d{9}|dtype=|shape=")
 _SECOND_LABEL = re.compile(r"(?<=[\d\])}_]),?\s+(?=(?:goal|target)[a-z _]*[:=])")
 _HEADING = re.compile(r"[:=]|^\W*\w+ \d+\W*$")
