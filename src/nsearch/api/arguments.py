@@ -9,7 +9,7 @@ from attrs import frozen
 from nsearch.algorithms import BidirectionalAStar
 from nsearch.algorithms.presets import ALGORITHMS, choose_algorithm
 from nsearch.api.goals import is_predicate, refuse_collection
-from nsearch.compiled.user_code.functions import is_jitted
+from nsearch.compiled.user_code.functions import faithful, is_jitted
 from nsearch.compiled.user_code.njit_form import njit_form
 from nsearch.engine.abilities import offers
 from nsearch.engine.diagnosis import require_equality, require_hashable
@@ -96,6 +96,10 @@ def define_problem(start: Any, goal: Any, options: Mapping[str, Any]) -> Problem
     problem = Problem(_unique(starts), _unique(goals), accepts, successors, predecessors, own_moves)
     if "args" in options:
         _bind(problem, options["args"])
+    if "successors" in options or accepts:
+        problem.successors, problem.predecessors, problem.accepts = map(
+            faithful, (problem.successors, problem.predecessors, problem.accepts)
+        )
     if predecessors is None and problem.ability(Reversible) is not None:
         problem.predecessors = _PREDECESSORS
     if "heuristic" in options:
@@ -120,7 +124,7 @@ def _heuristic(given: Callable[..., float] | str | None, problem: Problem) -> An
         return given
     if not callable(given):
         raise TypeError(f"a heuristic must be a name or a function h(state), not {given!r}")
-    bound = with_args(given, problem.args) if problem.args else given
+    bound = faithful(with_args(given, problem.args) if problem.args else given)
     is_for_tiles = problem.own_moves and isinstance(problem.starts[0], Board) and is_jitted(given)
     return OverTiles(bound) if is_for_tiles else bound
 

@@ -10,7 +10,7 @@ from attrs import Factory, define, field, frozen
 from nsearch.api.arguments import AnyOf, make_task
 from nsearch.api.explore import ReachAll, Reached
 from nsearch.api.streams import results_of
-from nsearch.compiled.user_code import njit_form as jitted
+from nsearch.compiled.user_code.functions import faithful
 from nsearch.engine.abilities import offers
 from nsearch.engine.assembly import BestFirst
 from nsearch.engine.backend import Backend
@@ -111,7 +111,7 @@ class AbstractionDatabase:
     def serves(self, goal: Any) -> bool:
         if goal in self.goals:
             return True
-        simplify = jitted.runnable(self.abstraction, goal)
+        simplify = faithful(self.abstraction)
         return simplify(goal) in map(simplify, self.goals)
 
     def load_tables(self, meter: Meter) -> None:
@@ -119,7 +119,7 @@ class AbstractionDatabase:
             return
         with holding(self._lock, meter, "waiting for tables"):
             if self._cost_of is None:
-                self._simplify = jitted.runnable(self.abstraction, self.goals[0])
+                self._simplify = faithful(self.abstraction)
                 cost_of = self._listed_forward(meter) if self.starts else self._listed_back(meter)
                 self._check(lambda state: cost_of(self._simplify(state), inf))
                 self._cost_of = cost_of
@@ -153,7 +153,7 @@ class AbstractionDatabase:
     def _check(self, estimate: Callable[[Any], float]) -> None:
         """Most wrong abstractions already overestimate a move or two from where they are listed."""
         roots = self.starts or self.goals
-        moves = jitted.runnable(self.moves, roots[0])
+        moves = faithful(self.moves)
         for state in nearby_states(roots, moves, CHECKED_STATES):
             for move, other, cost in moves(state):
                 earlier, later = (state, other) if self.starts else (other, state)

@@ -6,7 +6,7 @@ from typing import Any
 
 from attrs import frozen
 
-from nsearch.compiled.user_code.functions import is_jitted, unjitted
+from nsearch.compiled.user_code.functions import is_jitted
 from nsearch.primitives.markers import compilable
 from nsearch.protocols import Heuristic
 from nsearch.puzzles.tiles.board import Board
@@ -40,10 +40,6 @@ class Maximum:
 
     def with_heuristics(self, heuristics: Sequence[Heuristic]) -> "Maximum":
         return Maximum(tuple(heuristics), self.over_tiles)
-
-    @property
-    def in_python(self) -> "Maximum":
-        return Maximum(tuple(map(unjitted, self.heuristics)), self.over_tiles)
 
     def packed(self, estimator_of: Callable[[Any], Any], layout: Any) -> Any:
         return reduce(Larger, map(estimator_of, self.heuristics))

@@ -44,8 +44,4 @@ class StartOver(Exception):
 
 
 class CannotCompile(Exception):
-    """Says why a user's functions must be interpreted; `in_python` if numba cannot run them."""
-
-    def __init__(self, reason: str, in_python: bool = False) -> None:
-        super().__init__(reason)
-        self.in_python = in_python
+    """Says why a user's functions must be interpreted."""

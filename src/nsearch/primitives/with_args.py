@@ -3,10 +3,10 @@
 from collections.abc import Callable
 from typing import Any
 
-from attrs import frozen
+from attrs import define
 
 
-@frozen(eq=False)
+@define(eq=False)
 class WithArgs:
     """Calls `function(state, *args)`. Unlike a closure, it shows the compiler both halves."""
 

@@ -10,9 +10,10 @@ from numpy.typing import NDArray
 
 from nsearch.api.options import checked
 from nsearch.compiled.user_code.functions import is_jitted
-from nsearch.compiled.user_code.njit_form import runnable_heuristic
+from nsearch.compiled.user_code.njit_form import compiles
 from nsearch.engine.diagnosis import checked_estimate
 from nsearch.engine.heuristics import find_heuristic
+from nsearch.primitives.markers import CannotCompile
 from nsearch.protocols import Heuristic
 from nsearch.puzzles.tiles.board import Board
 from nsearch.puzzles.tiles.heuristics import OverTiles
@@ -43,13 +44,13 @@ class Estimator:
         name = name if name.isidentifier() else "h"
         start = problem.starts[0]
         state = start.tiles if problem.own_moves and isinstance(start, Board) else start
-        runnable = runnable_heuristic(function, state)
-        is_unwrapped = runnable is not function and is_jitted(heuristic)
-        return cls(runnable, name, f"{name}.py_func" if is_unwrapped else name)
+        is_unwrapped = not compiles(function, state) and is_jitted(heuristic)
+        return cls(function, name, f"{name}.py_func" if is_unwrapped else name)
 
     @property
     def compiled(self) -> bool:
-        return isinstance(self.function, OverTiles) and is_jitted(self.function.function)
+        over_tiles: Any = isinstance(self.function, OverTiles) and self.function.function
+        return is_jitted(over_tiles) and over_tiles.is_compiled
 
     def call_text(self, state: Any) -> str:
         argument = state.tiles if isinstance(self.function, OverTiles) else state
@@ -62,7 +63,12 @@ class Estimator:
         rows = states.tiles if isinstance(states, BoardRows) else [each.tiles for each in states]
         tiles = np.asarray(rows)
         self.one_by_one([states[0]])  # Its mistakes are worded better there.
-        return exact_values(_compiled_loop(self.function.function, tiles.shape[1])(tiles).tolist())
+        heuristic: Any = self.function.function
+        loop = _compiled_loop(heuristic.copies.callable, tiles.shape[1])
+        try:
+            return exact_values(loop(tiles, heuristic.args).tolist())
+        except CannotCompile:  # An integer overflowed.
+            return self.one_by_one(states)
 
     def one_by_one(self, states: Sequence[object]) -> Values:
         values: list[float] = []
@@ -80,18 +86,18 @@ class Estimator:
 
 
 @lru_cache(maxsize=16)
-def _compiled_loop(heuristic: Heuristic, cells: int) -> Callable[[NDArray[Any]], NDArray[Any]]:
+def _compiled_loop(heuristic: Heuristic, cells: int) -> Callable[..., NDArray[Any]]:
     # The heuristic is an `njit` function, so its author has already paid for these imports.
     from numba import njit
     from numba.np.unsafe.ndarray import to_fixed_tuple
 
-    def estimate_rows(rows: NDArray[Any]) -> NDArray[Any]:
+    def estimate_rows(rows: NDArray[Any], args: Any) -> NDArray[Any]:
         values = []  # Of the heuristic's own type, so that none is rounded.
         tiles = np.empty(cells, np.int64)
         for row in rows:
             for cell in range(cells):
                 tiles[cell] = row[cell]
-            values.append(heuristic(to_fixed_tuple(tiles, cells)))
+            values.append(heuristic(to_fixed_tuple(tiles, cells), *args))
         return np.array(values)
 
     return njit(estimate_rows)  # type: ignore[no-any-return]

@@ -14,11 +14,12 @@ from numba.core.typed_passes import NativeLowering
 
 from nsearch.compiled.extensions.spans import WORD
 from nsearch.compiled.extensions.tuples import QuickTupleLower
+from nsearch.primitives.markers import CannotCompile
 
 TOP_BIT = WORD(63)
 
 
-class Overflow(OverflowError):
+class Overflow(CannotCompile):
     """An integer in a user's function needs more than 64 bits."""
 
 

@@ -12,9 +12,8 @@ costs only its own functions and these small wrappers, which unpack and pack its
 - Successors are yielded, or returned as any iterable. Moves are dropped, and may be of any types.
 """
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from functools import cache
+from collections.abc import Callable
+from functools import lru_cache
 from math import inf
 from typing import Any
 
@@ -39,10 +38,9 @@ from nsearch.primitives.markers import CannotCompile
 LARGEST_WHOLE_COST = 1 << 51
 NUMBERS = types.Integer, types.Float, types.Boolean
 WORD_BYTES = 8
-MOST_ADAPTERS = 16  # For one function. Each has another layout, or other types of args.
-NO_WRAPPERS = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+TOO_COSTLY = "whole costs past 2**51 need Python's exact integers"
 
-jit = cache(numba.njit)
+jit = lru_cache(maxsize=32)(numba.njit)
 
 
 class TooNarrow(Exception):
@@ -53,26 +51,28 @@ class TooManyChildren(Exception):
     """A state has more successors than there is room for."""
 
 
-class TooCostly(Exception):
-    """A whole cost is too large for a float to hold exactly."""
-
-
 class Closure(int):
     """The address of a row of words: that of an adapter's code, and then its args.
 
     The loop sees a plain integer. The code and the args stay alive for as long as this does.
     """
 
+    entry: Callable[..., Any]
     owned: tuple[Any, ...]
+    is_new: bool  # Its code has just been compiled.
 
     @classmethod
-    def of(cls, adapter: Any, args: tuple[Any, ...]) -> "Closure":
+    def of(cls, adapter: Any, args: tuple[Any, ...], *, is_new: bool) -> "Closure":
         [compiled] = adapter.overloads.values()
         code = compiled.library.get_pointer_to_function(compiled.fndesc.llvm_func_name)
         words = np.array([code, *words_of(args)], np.int64)
         closure = cls(words.ctypes.data)
+        closure.entry, closure.is_new = compiled.entry_point, is_new
         closure.owned = adapter, args, words
         return closure
+
+    def call(self, *arguments: Any) -> Any:
+        return self.entry(self + WORD_BYTES, *arguments)
 
 
 @intrinsic
@@ -132,9 +132,9 @@ def expander(successors: Any, layout: Layout) -> Closure:
     return _closure(successors, _expander, layout)
 
 
-def estimator(heuristic: Any, layout: Any) -> Called:
-    """`layout` may be anything with a `kind`, a `packed_kind` and an `unpacker`."""
-    return Called(_closure(heuristic, _estimator, layout))
+def estimator(heuristic: Any, layout: Any) -> Closure:
+    """Return `estimate(packed)`. Of a layout it needs `kind`, `packed_kind` and `unpacker`."""
+    return _closure(heuristic, _estimator, layout)
 
 
 def tester(accepts: Any, layout: Layout) -> Closure:
@@ -150,22 +150,17 @@ def abstracter(abstraction: Any, layout: Layout, abstract: Layout) -> Closure:
 def _closure(bound: Any, compile_adapter: Callable[..., Any], *layouts: Any) -> Closure:
     function, args = split(bound)
     copies, data = copies_of(function), kind_of_data(args)
+    if copies.difference:
+        raise CannotCompile(copies.difference)
     key = compile_adapter, data, layouts
-    if (adapter := copies.adapters.get(key)) is None:
-        with refusing(function), global_compiler_lock:
-            if len(copies.adapters) == MOST_ADAPTERS:
-                del copies.adapters[next(iter(copies.adapters))]
-            adapter = copies.adapters[key] = compile_adapter(copies, data, *layouts)
-    return Closure.of(adapter, args)
-
-
-@contextmanager
-def refusing(function: Any) -> Iterator[None]:
+    if (adapter := copies.kept.get(key)) is not None:
+        return Closure.of(adapter, args, is_new=False)
     try:
-        yield
+        with global_compiler_lock:
+            adapter = copies.keep(key, compile_adapter(copies, data, *layouts))
     except (NumbaError, UnsupportedBytecodeError, TypeError) as error:
-        reason = f"numba cannot compile {name_of(function)}:\n{error}"
-        raise CannotCompile(reason, in_python=True) from None
+        raise CannotCompile(f"numba cannot compile {name_of(function)}:\n{error}") from None
+    return Closure.of(adapter, args, is_new=True)
 
 
 def _expander(copies: Copies, data: Any, layout: Layout) -> Any:
@@ -173,7 +168,7 @@ def _expander(copies: Copies, data: Any, layout: Layout) -> Any:
     read, pack, unpack = reader(data), layout.packer(), layout.unpacker()
     is_whole = _whole_cost_test(copies, layout.kind)
 
-    @numba.njit(forceinline=True, **NO_WRAPPERS)
+    @numba.njit(forceinline=True, no_cpython_wrapper=True, no_cfunc_wrapper=True)
     def emit(sink: Any, successor: Any) -> None:
         count, children = sink
         has_whole_cost = is_whole(successor)
@@ -184,7 +179,7 @@ def _expander(copies: Copies, data: Any, layout: Layout) -> Any:
         if count[0] == len(children):
             raise TooManyChildren
         if has_whole_cost and cost >= LARGEST_WHOLE_COST:
-            raise TooCostly
+            raise CannotCompile(TOO_COSTLY)
         children[count[0]] = (0, packed, cost)
         count[0] += 1
 
@@ -225,7 +220,7 @@ def _estimator(copies: Copies, data: Any, layout: Any) -> Any:
     def estimate(args: int, packed: Any) -> Any:
         h = heuristic(unpack(packed), *read(args))
         if is_whole and h >= LARGEST_WHOLE_COST:
-            raise TooCostly
+            raise CannotCompile(TOO_COSTLY)
         return h
 
     return _compiled(estimate, types.float64, layout.packed_kind)
@@ -253,25 +248,13 @@ def _abstracter(copies: Copies, data: Any, layout: Layout, abstract: Layout) -> 
 
 
 def _compiled(adapter: Callable[..., Any], result: Any, *arguments: Any) -> Any:
-    return numba.njit(result(types.int64, *arguments), **NO_WRAPPERS)(adapter)
+    return numba.njit(result(types.int64, *arguments), no_cfunc_wrapper=True)(adapter)
 
 
 def _result_kind(function: Any, kind: Any, data: Any) -> Any:
     context = function.typingctx
     context.refresh()
     return context.resolve_function_type(numba.typeof(function), (kind, *data), {}).return_type
-
-
-def result_kind(bound: Any, kind: Any) -> Any:
-    """Compile a user's function for states of this kind, and return the type of its result."""
-    function, args = split(bound)
-    with refusing(function), global_compiler_lock:
-        return _result_kind(copies_of(function).callable, kind, kind_of_data(args))
-
-
-def has_whole_costs(successors: Any, kind: Any) -> bool:
-    """This is known once the expander has been compiled."""
-    return copies_of(split(successors)[0]).gives_whole_costs
 
 
 def _require_state(function: Any, found: Any, kind: Any) -> None:

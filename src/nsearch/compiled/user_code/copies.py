@@ -10,18 +10,20 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import cached_property
 from types import CellType, CodeType, FunctionType, ModuleType
-from typing import Any
+from typing import Any, TypeVar
 from weakref import WeakKeyDictionary
 
 import numba
 import numpy as np
-from numba.core.extending import _Intrinsic
 from numba.extending import is_jitted
 from xxhash import xxh3_128_digest
 
 from nsearch.compiled.extensions.checked import CheckedCompiler
 
 FROZEN_BYTES = 10**6  # Numba copies a global array up to this size, and reads a larger in place.
+MOST_KEPT = 32
+
+T = TypeVar("T")
 
 _copies: WeakKeyDictionary[Any, "Copies"] = WeakKeyDictionary()
 
@@ -40,8 +42,14 @@ class Copies:
         self.snapshot = snapshot
         self.checked = _Copier(_checked, lambda array: array).copy(function, ())
         self.python = _Copier(_plain, exact).copy(function, ())
-        self.adapters: dict[Any, Any] = {}
+        self.kept: dict[Any, Any] = {}
         self.gives_whole_costs = False
+        self.difference: str | None = None  # Between the two copies, if one has been seen.
+
+    def keep(self, key: Any, value: T) -> T:
+        """Keep an adapter or a layout that was made for this function, in place of the oldest."""
+        self.kept = dict([*self.kept.items(), (key, value)][-MOST_KEPT:])
+        return value
 
     @cached_property
     def callable(self) -> Any:
@@ -65,9 +73,7 @@ def _checked(source: Any, original: Any) -> Any:
 
 
 def _plain(source: Any, original: Any) -> Any:
-    """Python cannot call an intrinsic, so a function that uses one has to stay compiled."""
-    needs_numba = any(isinstance(value, _Intrinsic) for value in _read_by(original.py_func))
-    return original if needs_numba else source
+    return source
 
 
 class _ExactArray(np.ndarray[Any, Any]):

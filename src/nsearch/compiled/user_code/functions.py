@@ -6,8 +6,10 @@ from typing import Any
 
 from attrs import frozen
 
+from nsearch.engine.abilities import offers
 from nsearch.engine.heuristics import parts_of
 from nsearch.primitives.with_args import WithArgs
+from nsearch.protocols import Combined
 
 
 def _same(value: Any) -> Any:
@@ -41,15 +43,15 @@ def is_jitted(function: object) -> bool:
     return isinstance(split(function)[0], dispatchers)
 
 
-def unjitted(function: Any) -> Any:
-    """Return the Python behind an `njit` function, or behind a heuristic made from such."""
-    if not is_jitted(function):
-        return getattr(function, "in_python", function)
-    from nsearch.compiled.user_code.copies import copies_of, with_exact_arrays
+def faithful(function: Any) -> Any:
+    """Return a function or a heuristic, with each `njit` function in it made a `Faithful`."""
+    if is_jitted(function):
+        from nsearch.compiled.user_code.faithful import Faithful
 
-    function, args = split(function)
-    python = copies_of(function).python
-    return WithArgs(python, with_exact_arrays(args)) if args else python
+        return function if isinstance(function, Faithful) else Faithful(*split(function))
+    if offers(function, Combined):
+        return function.with_heuristics(list(map(faithful, function.heuristics)))
+    return function
 
 
 def functions_in(heuristic: Any) -> tuple[Any, ...]:

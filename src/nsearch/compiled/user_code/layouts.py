@@ -76,7 +76,7 @@ class Layout:
         columns = zip(*map(items_of, states), strict=True)
         ranges = list(_shared(kind, iter([(int(min(c)), int(max(c))) for c in columns])))
         if any(max(high, ~low).bit_length() >= WORD_BITS for low, high in ranges):
-            raise CannotCompile("a state holds an integer of more than 64 bits", in_python=True)
+            raise CannotCompile("a state holds an integer of more than 64 bits")
         needs = [max(1, max(high, ~low).bit_length() + (low < 0)) for low, high in ranges]
         widths = _spread(kind, needs)
         signs = [
@@ -92,7 +92,7 @@ class Layout:
             for width, is_integer in zip(self.widths, integers, strict=True)
         ]
         if (widths := _spread(self.kind, needs)) == self.widths:
-            raise CannotCompile("a state holds an integer of more than 64 bits", in_python=True)
+            raise CannotCompile("a state holds an integer of more than 64 bits")
         return Layout(self.kind, widths, tuple(integers))
 
     @cached_property

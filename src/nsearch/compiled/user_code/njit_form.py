@@ -18,7 +18,6 @@ from nsearch.compiled.user_code.functions import (
     functions_in,
     is_jitted,
     name_of,
-    unjitted,
 )
 from nsearch.engine.diagnosis import PACKAGE
 from nsearch.engine.switch import CompiledForm
@@ -29,16 +28,13 @@ from nsearch.primitives.markers import CannotCompile
 if TYPE_CHECKING:
     from nsearch.compiled.packing import Packing
 
-ROLES = ("successors", "predecessors", "accepts", "heuristic", "backward_heuristic")
-
 
 @frozen
 class UserCode:
-    """The functions that a user gave to one search, and a state such as they are called with."""
+    """The functions that a user gave to one search."""
 
     task: Task
     functions: Sequence[Any]
-    state: Any
 
     def why_not_compiled(self) -> str | None:
         plain = (each for each in self.functions if not is_jitted(each))
@@ -47,18 +43,11 @@ class UserCode:
     def form(self, packing: Callable[[], "Packing"], family: Hashable) -> CompiledForm:
         """Compile at once: adding the decorator asks for that."""
         form = packed_form(self.task, packing, family, at_once=True)
-        return evolve(form, refused=self.interpret)
+        return evolve(form, refused=_say_why)
 
     def refusal(self, reason: str) -> CompiledForm:
         """Return a form that only says why the search is not compiled."""
-        return CompiledForm(None, True, partial(_refuse, reason), self.interpret)
-
-    def interpret(self, refusal: CannotCompile) -> None:
-        """Say why the search is not compiled. `njit` functions stay so only if all can run."""
-        _warn(f"the search runs interpreted: {refusal}")
-        if refusal.in_python or any(runnable(f, self.state) is not f for f in self.functions):
-            for role in ROLES:
-                setattr(self.task.problem, role, unjitted(getattr(self.task.problem, role)))
+        return CompiledForm(None, True, partial(_refuse, reason), _say_why)
 
 
 def njit_form(task: Task) -> CompiledForm | None:
@@ -71,7 +60,7 @@ def njit_form(task: Task) -> CompiledForm | None:
     )
     given = [problem.heuristic, problem.backward_heuristic] if task.algorithm.informed else []
     estimators = [each for heuristic in given for each in functions_in(heuristic)]
-    code = UserCode(task, [*source.functions(), *estimators], problem.starts[0])
+    code = UserCode(task, [*source.functions(), *estimators])
     if not any(map(is_jitted, code.functions)):
         return None
     if problem.own_moves:
@@ -98,34 +87,15 @@ def needs_no_user_code(task: Task) -> bool:
     return not (why_interpreted(task) or problem.has_predicate or is_foreign)
 
 
-def runnable(function: Any, state: Any) -> Any:
-    """Return the function, or the Python behind it if numba cannot call it with this state."""
-    return function.py_func if _why_uncallable(function, state) else function
-
-
-def runnable_heuristic(heuristic: Any, state: Any) -> Any:
-    """The same, with a warning, for a heuristic that may be made from several functions."""
-    for function in functions_in(heuristic):
-        if reason := _why_uncallable(function, state):
-            _warn(f"the heuristic runs interpreted: {reason}")
-            return unjitted(heuristic)
-    return heuristic
-
-
-def _why_uncallable(function: Any, state: Any) -> str | None:
-    if not is_jitted(function):
-        return None
-    from numba import typeof
-
-    from nsearch.compiled.user_code.adapters import result_kind
-
+def compiles(heuristic: Any, state: Any) -> bool:
+    """Compile the `njit` functions in a heuristic for the interpreter, or else say why not."""
     try:
-        result_kind(function, typeof(state))
+        for function in filter(is_jitted, functions_in(heuristic)):
+            function.compile_for(state)
     except CannotCompile as refusal:
-        return str(refusal)
-    except ValueError:
-        return f"numba has no type for {type(state).__name__}, which {name_of(function)} is given"
-    return None
+        _warn(f"the heuristic runs interpreted: {refusal}")
+        return False
+    return True
 
 
 def _source_packing(task: Task, source: Callable[[Any], Source]) -> "Packing":
@@ -137,6 +107,10 @@ def _source_packing(task: Task, source: Callable[[Any], Source]) -> "Packing":
 
 def _refuse(reason: str) -> Any:
     raise CannotCompile(reason)
+
+
+def _say_why(refusal: CannotCompile) -> None:
+    _warn(f"the search runs interpreted: {refusal}")
 
 
 def _warn(message: str) -> None:

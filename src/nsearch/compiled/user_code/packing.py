@@ -9,16 +9,21 @@ from contextlib import contextmanager, suppress
 from functools import partial
 from itertools import islice
 from math import inf
+from numbers import Integral
 from typing import Any
 
 from attrs import define, frozen
 
 from nsearch.compiled.containers.columns import Column, tuple_of
+from nsearch.compiled.kernels.loader import in_background
 from nsearch.compiled.packing import Packing
 from nsearch.compiled.user_code import adapters
-from nsearch.compiled.user_code.adapters import Called, TooCostly, TooManyChildren, TooNarrow, call
-from nsearch.compiled.user_code.functions import Source
-from nsearch.compiled.user_code.layouts import Layout, is_same_kind, kind_of
+from nsearch.compiled.user_code.adapters import Called, TooManyChildren, TooNarrow, call
+from nsearch.compiled.user_code.audit import Audit
+from nsearch.compiled.user_code.copies import Copies
+from nsearch.compiled.user_code.faithful import Faithful
+from nsearch.compiled.user_code.functions import Source, faithful
+from nsearch.compiled.user_code.layouts import WORD_BITS, Layout, is_same_kind, items_of, kind_of
 from nsearch.engine.loops.base import Loop
 from nsearch.engine.problem import nearby_states
 from nsearch.engine.task import Task
@@ -29,6 +34,7 @@ from nsearch.runtime.meter import Meter
 
 NO_ESTIMATOR = Called(0)  # Of the same type as a heuristic, so that both share a compiled loop.
 SAMPLE_SIZE = 500
+AUDITED_AT_FIRST = 32
 FIRST_BRANCHING = 64
 REMEMBERED_CHILDREN = 1 << 13
 MOST_BRANCHING = 1 << 22
@@ -96,9 +102,6 @@ class Guess:
     branching: int = FIRST_BRANCHING
 
 
-_guesses: dict[tuple[Any, Any], Guess] = {}  # By successor function and kind of state.
-
-
 @define
 class SourcePacking(Packing):
     """These states have no ranks. Whole costs too are added as floats, to share a compiled loop."""
@@ -107,7 +110,9 @@ class SourcePacking(Packing):
     guess: Guess
     layout: Layout
     most_children: int
-    meter: Meter
+    copies: Copies  # Of the successor function.
+    audit: Audit
+    compiling: Callable[[Callable[[], Any]], Any]
 
     @classmethod
     def of(cls, source: Source, task: Task) -> "SourcePacking":
@@ -115,8 +120,12 @@ class SourcePacking(Packing):
         problem.moves(backward=task.algorithm.bidirectional)  # Raises if there are none.
         task.meter.check("compiling")
         ends = [source.encode(state) for state in (*problem.starts, *problem.goals)]
-        guess = _guess_for(source.successors, ends)
-        return cls(source, guess, guess.layout, guess.branching, task.meter)
+        successors = faithful(source.successors)
+        guess = _guess_for(successors, ends)
+        audit = Audit(guess.layout.pack, partial(_sample, successors, ends, AUDITED_AT_FIRST))
+        compile_for_task = partial(compiling, task.meter, optional=problem.own_moves)
+        copies = successors.copies
+        return cls(source, guess, guess.layout, guess.branching, copies, audit, compile_for_task)
 
     @property
     def state_type(self) -> Any:
@@ -132,7 +141,7 @@ class SourcePacking(Packing):
 
     @property
     def whole_costs(self) -> bool:
-        return adapters.has_whole_costs(self.source.successors, self.layout.kind)
+        return self.copies.gives_whole_costs
 
     @property
     def never_zero(self) -> bool:
@@ -157,13 +166,13 @@ class SourcePacking(Packing):
 
     def space(self, heuristic: Heuristic | None, *, backward: bool) -> Adapted:
         source, layout = self.source, self.layout
-        self.meter.check("compiling")
-        expander = adapters.expander(source.predecessors if backward else source.successors, layout)
+        moves = source.predecessors if backward else source.successors
+        expander = self.compiling(partial(adapters.expander, moves, layout))
+        self.audit.add_expander(moves, expander, layout, self.branching)
         estimator = NO_ESTIMATOR
         if heuristic is not None:
-            self.meter.check("compiling")
-            estimator = estimator_of(source.heuristic or heuristic, layout)
-        self.meter.discount_memory()
+            heuristic = source.heuristic or heuristic
+            estimator = self.compiling(partial(estimator_of, heuristic, layout, self.audit))
         rows = max(1, REMEMBERED_CHILDREN // self.branching)
         return Adapted(
             expander,
@@ -174,23 +183,26 @@ class SourcePacking(Packing):
         )
 
     def goal_test(self) -> CalledTest | None:
-        accepts = self.source.accepts
-        return None if accepts is None else CalledTest(adapters.tester(accepts, self.layout))
+        if (accepts := self.source.accepts) is None:
+            return None
+        tester = self.compiling(partial(adapters.tester, accepts, self.layout))
+        self.audit.add_value(accepts, tester, bool)
+        return CalledTest(tester)
 
     def run(self, kernel: Callable[..., Node | None], loop: Loop, *budget: int) -> Node | None:
-        limit = adapters.LARGEST_WHOLE_COST if self.whole_costs else inf
+        limit, expanded = adapters.LARGEST_WHOLE_COST if self.whole_costs else inf, loop.expanded
         with self._learning():
             found = kernel(loop, *budget)
-            if max(loop.g, found[1] if found else 0) > limit:
-                raise TooCostly
+        if max(loop.g, found[1] if found else 0) > limit:
+            raise CannotCompile(adapters.TOO_COSTLY)
+        if self.audit.is_due(loop.expanded - expanded):
+            self.audit.check(self.layout.unpack(loop.state))
         return found
 
     @contextmanager
     def _learning(self) -> Iterator[None]:
         try:
             yield
-        except TooCostly:
-            raise CannotCompile("whole costs past 2**51 need Python's exact integers") from None
         except TooNarrow:
             self.guess.layout = self.layout.wider()
             raise StartOver from None
@@ -203,34 +215,48 @@ class SourcePacking(Packing):
             raise StartOver from None
 
 
-def estimator_of(heuristic: Any, layout: Any) -> Any:
+def compiling(meter: Meter, work: Callable[[], Any], *, optional: bool = False) -> Any:
+    result = in_background(meter, "compiling", work, optional=optional)
+    meter.discount_memory()
+    return result
+
+
+def estimator_of(heuristic: Any, layout: Any, audit: Audit) -> Any:
     """Return the part that estimates for an `njit` heuristic, or for one made from such."""
     if combine := getattr(heuristic, "packed", None):
-        return combine(partial(estimator_of, layout=layout), layout)
-    return adapters.estimator(heuristic, layout)
+        return combine(partial(estimator_of, layout=layout, audit=audit), layout)
+    estimator = adapters.estimator(heuristic, layout)
+    audit.add_value(heuristic, estimator, float)
+    return Called(estimator)
 
 
-def _guess_for(successors: Any, ends: list[Any]) -> Guess:
+def _guess_for(successors: Faithful, ends: list[Any]) -> Guess:
     kind = kind_of(ends[0])
     for state in ends[1:]:
         if not is_same_kind(kind_of(state), kind):
             raise CannotCompile(f"{state!r} has not the form of {ends[0]!r}")
-    guess = _guesses.get((successors, kind))
+    guess: Guess | None = successors.copies.kept.get(kind)
     if guess is None or any(guess.layout.pack(state) is None for state in ends):
-        Layout.holding(kind, ends)
-        adapters.has_whole_costs(successors, kind)  # Both refuse before the sample is taken.
-        layout = Layout.holding(kind, _sample(successors, ends))
+        layout = Layout.holding(kind, _sample(successors, ends, SAMPLE_SIZE))
         while any(layout.pack(state) is None for state in ends):
             layout = layout.wider()
-        guess = _guesses[successors, kind] = Guess(layout)
+        guess = successors.copies.keep(kind, Guess(layout))
     return guess
 
 
-def _sample(successors: Any, ends: list[Any]) -> list[Any]:
+def _sample(successors: Faithful, ends: list[Any], size: int) -> list[Any]:
     """Return some states near these. The search may never go there, so errors do not count."""
+    count = len(items_of(ends[0]))
 
     def some_successors(state: Any) -> Iterator[Any]:
         with suppress(Exception):
-            yield from islice(successors(state), SAMPLE_SIZE)
+            for triple in islice(successors.copies.python(state, *successors.exact_args), size):
+                items = items_of(triple[1])
+                if len(triple) == 3 and len(items) == count and all(map(_is_word, items)):
+                    yield triple
 
-    return list(nearby_states(ends, some_successors, len(ends) + SAMPLE_SIZE))
+    return list(nearby_states(ends, some_successors, len(ends) + size))
+
+
+def _is_word(item: Any) -> bool:
+    return isinstance(item, int | Integral) and int(item).bit_length() < WORD_BITS

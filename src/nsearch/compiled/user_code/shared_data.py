@@ -27,7 +27,9 @@ def kind_of_data(data: Any) -> Any:
     if isinstance(data, Integral) and int(data).bit_length() < WORD.width:
         return types.int64
     is_array = type(data) in (np.ndarray, np.memmap) and data.dtype.kind in "biufV"
-    if data is None or isinstance(data, float) or (is_array and data.dtype.isnative):
+    if is_array and data.dtype.isnative:
+        return typeof(data).copy(readonly=True)  # Threads share it.
+    if data is None or isinstance(data, float):
         return typeof(data)
     raise CannotCompile(
         f"args holds a value of type {type(data).__name__}; compiled code takes 64-bit numbers, "

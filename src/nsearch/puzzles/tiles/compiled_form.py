@@ -86,9 +86,7 @@ def _engine_form(task: Task) -> CompiledForm | None:
     problem, start = task.problem, task.starts[0]
     parts = [part for heuristic in heuristics_used(task) for part in functions_in(heuristic)]
     names = tuple(part.name for part in parts if isinstance(part, TileHeuristic))
-    code = UserCode(
-        task, [each for each in parts if not isinstance(each, TileHeuristic)], start.tiles
-    )
+    code = UserCode(task, [each for each in parts if not isinstance(each, TileHeuristic)])
     reason = why_interpreted(task) or code.why_not_compiled()
     if problem.has_predicate:
         reason = "a goal predicate takes a Board, which is a Python object"
@@ -99,7 +97,7 @@ def _engine_form(task: Task) -> CompiledForm | None:
         from nsearch.puzzles.tiles.over_tiles import AnyEstimatePacking
         from nsearch.puzzles.tiles.packed import BoardPacking
 
-        return AnyEstimatePacking(start) if code.functions else BoardPacking(start)
+        return AnyEstimatePacking.of(task) if code.functions else BoardPacking(start)
 
     if code.functions:
         return code.form(packing, (start.shape, names))

@@ -7,7 +7,6 @@ from typing import Any
 from attrs import define, field, frozen
 
 from nsearch.compiled.kernels.loader import import_compiler
-from nsearch.compiled.user_code.functions import unjitted
 from nsearch.errors import unknown_name
 from nsearch.puzzles.tiles import estimators
 from nsearch.puzzles.tiles.geometry import Tiles
@@ -85,10 +84,6 @@ class OverTiles:
     @property
     def functions(self) -> tuple[Any, ...]:
         return (self.function,)
-
-    @property
-    def in_python(self) -> "OverTiles":
-        return OverTiles(unjitted(self.function))
 
 
 @lru_cache(maxsize=64)

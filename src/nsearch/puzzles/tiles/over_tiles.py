@@ -1,7 +1,10 @@
 """Packed boards whose estimates come from a user's `njit` function over `board.tiles`."""
 
+from collections.abc import Callable, Iterator
+from functools import partial
 from typing import Any
 
+import numpy as np
 from attrs import define, frozen
 from numba import types
 from numba.core import cgutils
@@ -9,10 +12,17 @@ from numba.extending import intrinsic
 
 from nsearch.compiled.containers.columns import Column
 from nsearch.compiled.extensions.parts import type_of
-from nsearch.compiled.user_code import adapters
+from nsearch.compiled.user_code.audit import Audit
 from nsearch.compiled.user_code.functions import is_jitted
+from nsearch.compiled.user_code.packing import AUDITED_AT_FIRST, compiling, estimator_of
+from nsearch.engine.loops.base import Loop
+from nsearch.engine.problem import nearby_states
+from nsearch.engine.task import Task
+from nsearch.protocols import Node
+from nsearch.puzzles.tiles.geometry import Tiles
 from nsearch.puzzles.tiles.heuristics import OverTiles
 from nsearch.puzzles.tiles.packed import BoardPacking
+from nsearch.runtime.meter import Meter
 
 
 @frozen
@@ -40,12 +50,31 @@ class SpreadTiles:
 class AnyEstimatePacking(BoardPacking):
     """Assumes nothing of the estimates, which may be real or far too high."""
 
+    meter: Meter
+    audit: Audit
+
+    @classmethod
+    def of(cls, task: Task) -> "AnyEstimatePacking":
+        def first_states() -> Iterator[Tiles]:
+            boards = nearby_states(task.starts, task.problem.successors, AUDITED_AT_FIRST)
+            return (board.tiles for board in boards)
+
+        audit = Audit(lambda tiles: Column(np.array(tiles, "i8")), first_states)
+        return cls(task.starts[0], task.meter, audit)
+
     @property
     def stores_floats(self) -> bool:
         return True
 
     def part_for(self, heuristic: Any) -> Any:
         function = heuristic.function if isinstance(heuristic, OverTiles) else heuristic
-        if is_jitted(function):
-            return adapters.estimator(function, SpreadTiles(len(self.board.tiles)))
-        return super().part_for(heuristic)
+        if not is_jitted(function):
+            return super().part_for(heuristic)
+        layout = SpreadTiles(len(self.board.tiles))
+        return compiling(self.meter, partial(estimator_of, function, layout, self.audit))
+
+    def run(self, kernel: Callable[..., Node | None], loop: Loop, *budget: int) -> Node | None:
+        expanded, found = loop.expanded, kernel(loop, *budget)
+        if self.audit.is_due(loop.expanded - expanded):
+            self.audit.check(self.unpack(loop.state).tiles)
+        return found
