@@ -1,5 +1,6 @@
 """IDA*: depth-first search within a bound on g + h, which rises until a goal lies within it."""
 
+from functools import partial
 from math import inf
 from typing import Any, ClassVar
 
@@ -7,9 +8,11 @@ from attrs import field, frozen
 
 from nsearch.algorithms.bound_schedule import BoundSchedule
 from nsearch.algorithms.checks import read_whole
+from nsearch.algorithms.shared_iteration import next_goal
 from nsearch.engine.assembly import DepthFirst, depth_first
 from nsearch.engine.numbers import at_most_true, exactly_addable
 from nsearch.engine.task import Events, LoopAlgorithm, Pausing, Task
+from nsearch.engine.traversal import Traversal
 
 
 @frozen
@@ -30,7 +33,18 @@ class IDAStar(LoopAlgorithm):
 
     def search(self, task: Task) -> Events:
         search = depth_first(task, self, best_child_first=self.best_child_first)
-        yield task.solution((yield from deepen(search)), ratio=1)
+        builder = _Builder(self.best_child_first, self.informed)
+        yield task.solution((yield from deepen(search, partial(next_goal, builder))), ratio=1)
+
+
+@frozen
+class _Builder(IDAStar):
+    """What each worker runs when an iteration is shared: it only builds the same search."""
+
+    informed: bool = True  # type: ignore[misc]
+
+    def search(self, task: Task) -> Any:
+        yield depth_first(task, self, best_child_first=self.best_child_first)
 
 
 @frozen
@@ -63,7 +77,7 @@ class EnhancedIDAStar(LoopAlgorithm):
         yield task.solution((yield from deepen(search)), ratio=1)
 
 
-def deepen(search: DepthFirst) -> Pausing[list[Any]]:
+def deepen(search: DepthFirst, next_goal: Any = Traversal.next_goal) -> Pausing[list[Any]]:
     """Run iterations until no route can cost less than the best one found, and return that."""
     loop, meter, as_cost = search.loop, search.task.meter, search.backend.unpack_cost
     schedule = BoundSchedule(proved=exactly_addable(search.lowest_estimate(), 0))
@@ -72,7 +86,7 @@ def deepen(search: DepthFirst) -> Pausing[list[Any]]:
     while schedule.proved < loop.ceiling:
         _begin_iteration(search, schedule.bound)
         began = loop.expanded
-        while goal := (yield from search.next_goal(began + schedule.budget - loop.expanded)):
+        while goal := (yield from next_goal(search, began + schedule.budget - loop.expanded)):
             if goal[1] < loop.ceiling:
                 route, loop.ceiling = search.route_to(goal), goal[1]
                 search.report_goal(goal)

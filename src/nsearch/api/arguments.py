@@ -70,7 +70,7 @@ def make_task(
         problem.backward_heuristic = _heuristic(chosen.backward_heuristic, problem)
     if problem.heuristic is not None:
         find_heuristic(problem)  # A wrong one is an error even where it would not be used.
-    return Task(problem, chosen, meter, options, options.get("observer"))
+    return Task(problem, chosen, meter, options, options.get("observer"), compiled_form)
 
 
 def compiled_form(task: Task) -> CompiledForm | None:

@@ -91,6 +91,7 @@ class Task:
     meter: Meter
     options: Mapping[str, Any]
     observer: Observer | None = None
+    form_of: Callable[["Task"], Any] | None = None  # Finds a compiled form, for workers to use.
     backend: Callable[[Problem, Meter, Needs], Backend] = Backend
     closest: Callable[[], list[Any] | None] | None = None  # Set by a search that has an open list.
     attempt: int = 0
