@@ -7,6 +7,7 @@ import subprocess
 import sys
 import weakref
 from collections import namedtuple
+from contextlib import nullcontext
 from types import ModuleType
 
 import numpy as np
@@ -81,13 +82,13 @@ def test_globals_are_read_as_they_are_now(monkeypatch):
     assert route() == ((3, 6), 10)
 
 
-@pytest.mark.filterwarnings("ignore::nsearch.errors.NotCompiledWarning")
 @pytest.mark.parametrize("options", [{}, {"observer": lambda step: None}])
 def test_a_closure_is_read_as_it_is_now(options):
     goal = np.array([5])
     is_goal = njit(lambda number: number == goal[0])
     for goal[0] in 5, 12:
-        assert solve(1, is_goal, successors=steps, **options).states[-1] == goal[0]
+        with pytest.warns(NotCompiledWarning) if options else nullcontext():
+            assert solve(1, is_goal, successors=steps, **options).states[-1] == goal[0]
 
 
 @njit
