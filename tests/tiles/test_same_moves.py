@@ -9,6 +9,7 @@ import pytest
 from tiles.truth import HEURISTICS, KORF_2, KORF_5, random_goal, replay, walk
 
 from nsearch import Board, LimitReached, solve, solve_many
+from nsearch.engine import sharing
 from nsearch.puzzles.tiles.batched import hunt
 
 GOAL = Board.goal("blank-first", (4, 4))
@@ -63,7 +64,7 @@ def test_whatever_order_the_pieces_finish_in(use, monkeypatch):
     starts = [Board("867254301"), Board("647850321"), *(walk(goal, 99, n) for n in range(60))]
     expected = [solve(start, heuristic="manhattan").moves for start in starts]
     monkeypatch.setattr(hunt, "FIRST_BUDGET", 40)
-    monkeypatch.setattr(hunt, "first_done", executor.first_done)
+    monkeypatch.setattr(sharing, "first_done", executor.first_done)
     found = [solve(start, heuristic="manhattan", executor=executor).moves for start in starts]
     assert found == expected
     assert len(executor.tasks) > 1000

@@ -9,7 +9,8 @@ from attrs import frozen
 from nsearch.algorithms import BidirectionalAStar
 from nsearch.algorithms.presets import ALGORITHMS, choose_algorithm
 from nsearch.api.goals import is_predicate, refuse_collection
-from nsearch.compiled.user_code.functions import faithful, is_jitted
+from nsearch.compiled.user_code.faithful import faithful
+from nsearch.compiled.user_code.functions import is_jitted
 from nsearch.compiled.user_code.njit_form import njit_form
 from nsearch.engine.abilities import offers
 from nsearch.engine.diagnosis import require_equality, require_hashable

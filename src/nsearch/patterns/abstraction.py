@@ -10,7 +10,7 @@ from attrs import Factory, define, field, frozen
 from nsearch.api.arguments import AnyOf, make_task
 from nsearch.api.explore import ReachAll, Reached
 from nsearch.api.streams import results_of
-from nsearch.compiled.user_code.functions import faithful
+from nsearch.compiled.user_code.faithful import faithful
 from nsearch.engine.abilities import offers
 from nsearch.engine.assembly import BestFirst
 from nsearch.engine.backend import Backend

@@ -6,6 +6,7 @@ numba may do otherwise than Python, such as in `sum` or in a `register_jitable` 
 
 from collections.abc import Callable, Iterable
 from contextlib import suppress
+from time import perf_counter
 from typing import Any
 
 from attrs import Factory, define
@@ -16,7 +17,8 @@ from nsearch.compiled.user_code.faithful import Faithful
 from nsearch.compiled.user_code.layouts import Layout
 from nsearch.primitives.markers import CannotCompile
 
-EXPANSIONS_PER_CHECK = 1 << 13  # At least. A check takes as long as some hundreds of them.
+FIRST_EXPANSIONS = 1 << 13  # A shorter search is not worth a check of its own.
+SHARE_OF_TIME = 0.01
 
 
 @define
@@ -24,7 +26,7 @@ class Audit:
     pack: Callable[[Any], Any]  # Gives a state as the adapters take it.
     first_states: Callable[[], Iterable[Any]]  # Each new adapter is tried on these.
     _checks: list[tuple[Faithful, Callable[[Any], Any], Callable[[Any], Any]]] = Factory(list)
-    _unchecked: int = 0
+    _next_check: float = 0
 
     def add_expander(self, function: Any, expand: Closure, layout: Layout, branching: int) -> None:
         def children(packed: Any) -> list[Any]:
@@ -36,14 +38,14 @@ class Audit:
     def add_value(self, function: Any, closure: Closure, read: Callable[[Any], Any]) -> None:
         self._add(function, closure, closure.call, read)
 
-    def is_due(self, expansions: int) -> bool:
-        self._unchecked += expansions
-        return self._unchecked >= EXPANSIONS_PER_CHECK
+    def is_due(self, expanded: int) -> bool:
+        return expanded >= FIRST_EXPANSIONS and perf_counter() >= self._next_check
 
     def check(self, state: Any) -> None:
-        self._unchecked = 0
+        began = perf_counter()
         for check in self._checks:
             self._compare(state, *check)
+        self._next_check = began + (perf_counter() - began) / SHARE_OF_TIME
 
     def _add(self, function: Any, closure: Closure, compiled: Any, read: Any) -> None:
         if isinstance(function, Faithful):  # The others are nsearch's own.

@@ -56,6 +56,12 @@ class Copies:
         """The checked copy, with the wrapper that Python calls it through."""
         return self.compiled_by(CheckedCompiler, no_cpython_wrapper=False)
 
+    def compile_for(self, *arguments: Any) -> None:
+        kinds = tuple(map(numba.typeof, arguments))
+        if "uint64" in str(kinds[0]):  # Numba would mix it with other integers as a float.
+            raise OverflowError("a state holds an integer of more than 63 bits")
+        self.callable.compile(kinds)
+
     def compiled_by(self, compiler: type, **options: Any) -> Any:
         options = self.checked.targetoptions | options
         return numba.jit(pipeline_class=compiler, **options)(self.checked.py_func)

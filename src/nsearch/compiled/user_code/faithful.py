@@ -7,18 +7,25 @@ from math import isclose
 from time import perf_counter
 from typing import Any
 
-import numba
-import numpy as np
-
 from nsearch.compiled.kernels.loader import in_background
-from nsearch.compiled.user_code.copies import copies_of, with_exact_arrays
-from nsearch.compiled.user_code.functions import name_of
+from nsearch.compiled.user_code.functions import is_jitted, name_of, split
+from nsearch.engine.abilities import offers
 from nsearch.errors import LimitReached
 from nsearch.primitives.markers import CannotCompile
 from nsearch.primitives.with_args import WithArgs
+from nsearch.protocols import Combined
 from nsearch.runtime.meter import Meter
 
 COMPILE_SECONDS = 0.3  # About what it costs to compile a function.
+
+
+def faithful(function: Any) -> Any:
+    """Return a function or a heuristic, with each `njit` function in it made a `Faithful`."""
+    if is_jitted(function):
+        return function if isinstance(function, Faithful) else Faithful(*split(function))
+    if offers(function, Combined):
+        return function.with_heuristics(list(map(faithful, function.heuristics)))
+    return function
 
 
 class Faithful(WithArgs):
@@ -29,6 +36,8 @@ class Faithful(WithArgs):
     """
 
     def __init__(self, function: Any, args: tuple[Any, ...]) -> None:
+        from nsearch.compiled.user_code.copies import copies_of, with_exact_arrays
+
         super().__init__(function, args)
         self.copies, self.exact_args = copies_of(function), with_exact_arrays(args)
         self.is_compiled = self.has_failed = False
@@ -80,10 +89,7 @@ class Faithful(WithArgs):
     def compile_for(self, state: Any) -> None:
         """Use compiled code from now on, or raise `CannotCompile` and never try again."""
         try:
-            kinds = tuple(map(numba.typeof, (state, *self.args)))
-            if "uint64" in str(kinds[0]):  # Numba would mix it with other integers as a float.
-                raise OverflowError("a state holds an integer of more than 63 bits")
-            self.copies.callable.compile(kinds)
+            self.copies.compile_for(state, *self.args)
         except Exception as error:
             self.has_failed = True
             raise CannotCompile(f"numba cannot compile {name_of(self)}:\n{error}") from None
@@ -104,4 +110,5 @@ def _agree(one: Any, other: Any) -> bool:
         return len(one) == len(other) and all(map(_agree, one, other))
     if isinstance(one, float) or isinstance(other, float):  # Sums may be taken in another order.
         return isclose(one, other, rel_tol=1e-5, abs_tol=1e-9) or (one != one and other != other)
-    return bool(np.all(one == other))
+    is_equal = one == other
+    return bool(is_equal if isinstance(is_equal, bool) else is_equal.all())

@@ -6,10 +6,8 @@ from typing import Any
 
 from attrs import frozen
 
-from nsearch.engine.abilities import offers
 from nsearch.engine.heuristics import parts_of
 from nsearch.primitives.with_args import WithArgs
-from nsearch.protocols import Combined
 
 
 def _same(value: Any) -> Any:
@@ -41,17 +39,6 @@ def is_jitted(function: object) -> bool:
     """Go by the type, since `functools.wraps` copies an `njit` function's attributes."""
     dispatchers = getattr(sys.modules.get("numba.core.dispatcher"), "Dispatcher", ())
     return isinstance(split(function)[0], dispatchers)
-
-
-def faithful(function: Any) -> Any:
-    """Return a function or a heuristic, with each `njit` function in it made a `Faithful`."""
-    if is_jitted(function):
-        from nsearch.compiled.user_code.faithful import Faithful
-
-        return function if isinstance(function, Faithful) else Faithful(*split(function))
-    if offers(function, Combined):
-        return function.with_heuristics(list(map(faithful, function.heuristics)))
-    return function
 
 
 def functions_in(heuristic: Any) -> tuple[Any, ...]:

@@ -104,6 +104,10 @@ class Layout:
             )
         ]
 
+    @cached_property
+    def is_flat(self) -> bool:
+        return bool(self.kind == types.UniTuple(types.int64, len(self.widths)))
+
     @property
     def words(self) -> int:
         return self.fields[-1].word + 1
@@ -122,7 +126,7 @@ class Layout:
 
     def pack(self, state: Any) -> Any:
         """Return None if the state does not fit."""
-        items = items_of(state)
+        items = state if self.is_flat and isinstance(state, tuple) else items_of(state)
         if len(items) != len(self.fields):
             return None
         words = [self.salt] * self.words
@@ -136,7 +140,7 @@ class Layout:
     def unpack(self, packed: Any) -> Any:
         words = packed if self.words > 1 else [packed ^ SALT]
         items = [(words[word] >> shift & mask) + low for word, shift, mask, low in self.fields]
-        return _nested(self.kind, iter(items))
+        return tuple(items) if self.is_flat else _nested(self.kind, iter(items))
 
     def packer(self) -> Any:
         """Return the compiled `pack`, which gives `(fits, packed)`."""

@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any
 from attrs import evolve, frozen
 
 from nsearch.compiled.forms import heuristics_used, packed_form, why_interpreted
+from nsearch.compiled.user_code.faithful import faithful
 from nsearch.compiled.user_code.functions import (
     Source,
     functions_in,
@@ -91,7 +92,7 @@ def compiles(heuristic: Any, state: Any) -> bool:
     """Compile the `njit` functions in a heuristic for the interpreter, or else say why not."""
     try:
         for function in filter(is_jitted, functions_in(heuristic)):
-            function.compile_for(state)
+            faithful(function).compile_for(state)
     except CannotCompile as refusal:
         _warn(f"the heuristic runs interpreted: {refusal}")
         return False

@@ -21,8 +21,8 @@ from nsearch.compiled.user_code import adapters
 from nsearch.compiled.user_code.adapters import Called, TooManyChildren, TooNarrow, call
 from nsearch.compiled.user_code.audit import Audit
 from nsearch.compiled.user_code.copies import Copies
-from nsearch.compiled.user_code.faithful import Faithful
-from nsearch.compiled.user_code.functions import Source, faithful
+from nsearch.compiled.user_code.faithful import Faithful, faithful
+from nsearch.compiled.user_code.functions import Source
 from nsearch.compiled.user_code.layouts import WORD_BITS, Layout, is_same_kind, items_of, kind_of
 from nsearch.engine.loops.base import Loop
 from nsearch.engine.problem import nearby_states
@@ -190,12 +190,12 @@ class SourcePacking(Packing):
         return CalledTest(tester)
 
     def run(self, kernel: Callable[..., Node | None], loop: Loop, *budget: int) -> Node | None:
-        limit, expanded = adapters.LARGEST_WHOLE_COST if self.whole_costs else inf, loop.expanded
+        limit = adapters.LARGEST_WHOLE_COST if self.whole_costs else inf
         with self._learning():
             found = kernel(loop, *budget)
         if max(loop.g, found[1] if found else 0) > limit:
             raise CannotCompile(adapters.TOO_COSTLY)
-        if self.audit.is_due(loop.expanded - expanded):
+        if self.audit.is_due(loop.expanded):
             self.audit.check(self.layout.unpack(loop.state))
         return found
 

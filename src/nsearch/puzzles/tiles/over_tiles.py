@@ -74,7 +74,7 @@ class AnyEstimatePacking(BoardPacking):
         return compiling(self.meter, partial(estimator_of, function, layout, self.audit))
 
     def run(self, kernel: Callable[..., Node | None], loop: Loop, *budget: int) -> Node | None:
-        expanded, found = loop.expanded, kernel(loop, *budget)
-        if self.audit.is_due(loop.expanded - expanded):
+        found = kernel(loop, *budget)
+        if self.audit.is_due(loop.expanded):
             self.audit.check(self.unpack(loop.state).tiles)
         return found
