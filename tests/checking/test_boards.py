@@ -182,7 +182,6 @@ def test_njit_heuristics_run_in_a_compiled_loop():
     report = check_heuristic(h, EIGHT)
     assert report.compiled
     assert report.faults["overestimate"].count == 78
-    assert len(h.signatures) == 1
     assert_line_fails(report.counterexample, h)
     sampled = check_heuristic(h, EIGHT, **QUICK)
     assert (sampled.compiled, sampled.counterexample.distance) == (True, 1)

@@ -15,6 +15,7 @@ from nsearch.testing import (
     boards,
     check_heuristic,
     compare_heuristics,
+    exact_distance,
     exact_distances,
 )
 
@@ -161,13 +162,21 @@ class Cylinder(Board):
             yield "W", Cylinder(tiles, self.shape), 1
 
 
-def test_a_subclass_of_board_is_checked_by_its_own_moves():
-    goal, options = Cylinder(SMALL), {"start": Cylinder("2 1 3/4 5 0"), "shape": (2, 3)}
+@pytest.mark.parametrize("options", [{}, {"start": Cylinder("2 1 3/4 5 0"), "shape": (2, 3)}])
+def test_a_subclass_of_board_is_checked_by_its_own_moves(options):
+    goal = Cylinder(SMALL)
     truth = broken.breadth_first(goal)
     assert len(truth) == 720  # Twice as many as parity lets a plain board reach.
     assert exact_distances(goal, **options) == truth
     report = check_heuristic(lambda board: broken.manhattan(board, SMALL), goal, **options)
     assert (report.counterexample.moves, report.counterexample.h) == (("W",), 2)
+    for board in list(truth)[::90]:
+        assert exact_distance(board, goal) == truth[board]
+    assert not check_heuristic(
+        lambda b: broken.manhattan(b, SMALL), goal, max_states=50, examples=5
+    )
+    with pytest.raises(TypeError, match="pass a function"):
+        check_heuristic("manhattan", goal, **options)
 
 
 def test_boards_are_not_drawn_by_parity_for_other_moves():

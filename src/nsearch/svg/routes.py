@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from html import unescape
-from typing import Any, Protocol, TypeAlias
+from typing import Any, Protocol, TypeAlias, runtime_checkable
 
 from nsearch.svg.canvas import GAP, MARGIN, picture
 from nsearch.svg.text import escaped_lines
@@ -17,7 +17,7 @@ Scene: TypeAlias = tuple[int, int, list[str]]
 
 
 class Route(Protocol):
-    """A `Solution` is one. Its start may draw it, with `_animation_(route, timeline)`."""
+    """A `Solution` is one."""
 
     @property
     def start(self) -> Any: ...
@@ -27,6 +27,13 @@ class Route(Protocol):
 
     @property
     def states(self) -> Sequence[Any]: ...
+
+
+@runtime_checkable
+class Animated(Protocol):
+    """A state that can draw the routes that start from it."""
+
+    def _animation_(self, route: Route, timeline: Timeline) -> Scene | None: ...
 
 
 def solution_svg(solution: Route, seconds_per_move: float = 0.4) -> str:
@@ -45,8 +52,8 @@ def solution_svg(solution: Route, seconds_per_move: float = 0.4) -> str:
     if not seconds_per_move > 0:
         raise ValueError(f"seconds_per_move must be more than 0, not {seconds_per_move!r}")
     timeline = Timeline(len(solution.moves), seconds_per_move)
-    animate = getattr(type(solution.start), "_animation_", None)
-    scene = animate and animate(solution.start, solution, timeline)
+    start = solution.start
+    scene = start._animation_(solution, timeline) if isinstance(start, Animated) else None
     width, height, body = scene or _flipping(solution.states, timeline)
     captions = _captions(solution.moves)
     width = max(width, _text_width(captions))
@@ -54,7 +61,7 @@ def solution_svg(solution: Route, seconds_per_move: float = 0.4) -> str:
     return picture(width, height + CAPTION, f"A solution of {timeline.moves} moves", body)
 
 
-def _flipping(states: Sequence[Any], timeline: Timeline) -> Scene:
+def _flipping(states: Sequence[object], timeline: Timeline) -> Scene:
     pages = [escaped_lines(state) for state in states]
     frames = timeline.frames(
         [
@@ -65,7 +72,7 @@ def _flipping(states: Sequence[Any], timeline: Timeline) -> Scene:
     return max(map(_text_width, pages)), LINE * max(map(len, pages)) + 3 * MARGIN, frames
 
 
-def _captions(moves: Sequence[Any]) -> list[str]:
+def _captions(moves: Sequence[object]) -> list[str]:
     texts = list(map(str, moves))
     escaped = {text: " ".join(escaped_lines(text)) for text in set(texts)}  # Moves recur.
     names = ["start", *map(escaped.get, texts)]

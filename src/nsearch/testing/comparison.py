@@ -16,6 +16,7 @@ from typing_extensions import Unpack
 
 from nsearch.api.compare import Row, compare, format_table
 from nsearch.engine.problem import MISSING
+from nsearch.engine.task import Algorithm, LoopAlgorithm
 from nsearch.protocols import Heuristic
 from nsearch.testing.arithmetic import Values, exceeds
 from nsearch.testing.estimator import Estimator
@@ -89,7 +90,7 @@ def compare_heuristics(
     goal: object = MISSING,
     *,
     starts: int | Iterable[object] = 10,
-    algorithm: str = "a*",
+    algorithm: str | Algorithm | LoopAlgorithm = "a*",
     max_states: int = 200_000,
     max_nodes: int = 100_000,
     seed: int = 0,
@@ -108,7 +109,7 @@ def compare_heuristics(
             one, it is measured on optimal routes from the starts.
         max_nodes: Each search stops after this many expansions.
         seed: Seeds the drawing of starts.
-        **options: `start`, `shape`, `successors` and `predecessors`, as for `check_heuristic`.
+        **options: Those that describe the space, as for `check_heuristic`.
 
     >>> compare_heuristics(["misplaced", "manhattan"], shape=(2, 3))["manhattan"].dominates
     ('misplaced',)
@@ -122,10 +123,9 @@ def compare_heuristics(
     if not distances.any():
         raise ValueError("no state was found with a route to the goal; pass starts that are nearer")
     estimates = {name: each.estimates(work.states)[solvable] for name, each in estimators.items()}
-    # The engine cannot see through `partial`, so it compiles none of them.
-    setups = {name: {"heuristic": partial(each.function)} for name, each in estimators.items()}
-    shared = {"algorithm": algorithm, "max_nodes": max_nodes, **puzzle.arguments}
-    searches = compare(work.starts, configurations=setups, **shared)
+    setups = {name: {"heuristic": each.interpreted()} for name, each in estimators.items()}
+    shared = {"algorithm": algorithm, "max_nodes": max_nodes, **puzzle.options}
+    searches = compare(work.starts, puzzle.goal, configurations=setups, **shared)
     scores = tuple(
         _score(name, estimates, distances, work.tolerance, searches[name]) for name in estimators
     )

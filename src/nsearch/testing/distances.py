@@ -28,6 +28,7 @@ def exact_distance(
     *,
     successors: Successors | None = None,
     predecessors: Successors | None = None,
+    args: tuple[object, ...] | None = None,
     max_nodes: int | None = None,
 ) -> float:
     """Return the cost of a cheapest route to the goal, or infinity if there is none.
@@ -39,13 +40,14 @@ def exact_distance(
         goal: A state or a predicate, as for `solve`.
         successors: The moves, if the states have no `successors` method.
         predecessors: The moves backward, which let the search work from both ends.
+        args: Further arguments for those functions, as for `solve`.
         max_nodes: Raise `LimitReached` after this many expansions.
 
     >>> exact_distance("870654321"), exact_distance("213456780")
     (26, inf)
     """
-    options = {"start": state, "successors": successors, "predecessors": predecessors}
-    puzzle = read_puzzle(goal, options)
+    moves = {"successors": successors, "predecessors": predecessors, "args": args}
+    puzzle = read_puzzle(goal, {"start": state, **moves})
     found = optimal_solution(puzzle, puzzle.problem.starts[0], max_nodes)
     return inf if found is None else found.cost
 
@@ -58,7 +60,7 @@ def exact_distances(
     Args:
         goal: A state, a predicate, or the name of a goal board.
         max_states: Raise `ValueError` if the space has more states than this.
-        **options: `start`, `shape`, `successors` and `predecessors`, as for `check_heuristic`.
+        **options: Those that describe the space, as for `check_heuristic`.
 
     >>> max(exact_distances("1 2 3/4 5 0").values())
     21
@@ -79,7 +81,7 @@ def optimal_solution(
     algorithm = _sure_algorithm(puzzle, state)
     try:
         found: Solution[Any, Any] = solve(
-            state, algorithm=algorithm, max_nodes=max_nodes, **puzzle.arguments
+            state, puzzle.goal, algorithm, max_nodes=max_nodes, **puzzle.options
         )
     except Unsolvable:
         return None

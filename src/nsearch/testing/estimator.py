@@ -1,7 +1,8 @@
 """Calls the heuristic under test on many states."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache
+from itertools import chain, islice
 from typing import Any
 
 import numpy as np
@@ -11,10 +12,11 @@ from numpy.typing import NDArray
 from nsearch.api.options import checked
 from nsearch.compiled.user_code.functions import is_jitted
 from nsearch.compiled.user_code.njit_form import compiles
+from nsearch.engine.abilities import offers
 from nsearch.engine.diagnosis import checked_estimate
 from nsearch.engine.heuristics import find_heuristic
 from nsearch.primitives.markers import CannotCompile
-from nsearch.protocols import Heuristic
+from nsearch.protocols import EstimatesBatches, Heuristic
 from nsearch.puzzles.tiles.board import Board
 from nsearch.puzzles.tiles.heuristics import OverTiles
 from nsearch.testing.arithmetic import Values, exact_values
@@ -26,9 +28,11 @@ from nsearch.testing.tile_graph import BoardRows
 class Estimator:
     """A heuristic as a function of states, with its name and the source text that calls it."""
 
+    given: str | Heuristic
     function: Heuristic
     name: str
     source: str
+    has_args: bool = False
 
     @classmethod
     def of(cls, heuristic: str | Heuristic, puzzle: Puzzle) -> "Estimator":
@@ -38,14 +42,16 @@ class Estimator:
         function = problem.heuristic if callable(problem.heuristic) else find_heuristic(problem)
         assert function is not None
         if isinstance(heuristic, str):
-            source = f"{problem.goal!r}.heuristic({problem.goal!r}, {heuristic!r})"
-            return cls(function, heuristic, source)
+            sources = [f"{goal!r}.heuristic({goal!r}, {heuristic!r})" for goal in problem.goals]
+            nearest = f"(lambda state: min(h(state) for h in [{', '.join(sources)}]))"
+            return cls(heuristic, function, heuristic, nearest if sources[1:] else sources[0])
         name = getattr(heuristic, "__name__", "")
         name = name if name.isidentifier() else "h"
         start = problem.starts[0]
         state = start.tiles if problem.own_moves and isinstance(start, Board) else start
         is_unwrapped = not compiles(function, state) and is_jitted(heuristic)
-        return cls(function, name, f"{name}.py_func" if is_unwrapped else name)
+        source = f"{name}.py_func" if is_unwrapped else name
+        return cls(heuristic, function, name, source, bool(problem.args))
 
     @property
     def compiled(self) -> bool:
@@ -54,7 +60,14 @@ class Estimator:
 
     def call_text(self, state: Any) -> str:
         argument = state.tiles if isinstance(self.function, OverTiles) else state
-        return f"{self.source}({argument!r})"
+        return f"{self.source}({argument!r}{', *args' if self.has_args else ''})"
+
+    def interpreted(self) -> str | Heuristic:
+        """Return the heuristic in a form that no search compiles."""
+        value: object = self.given
+        if offers(value, EstimatesBatches):
+            return self.given
+        return lambda state, *args: self.function(state)
 
     def estimates(self, states: Sequence[Any]) -> Values:
         """Estimate every state: in one compiled loop for an `njit` heuristic over tiles."""
@@ -73,7 +86,7 @@ class Estimator:
     def one_by_one(self, states: Sequence[object]) -> Values:
         values: list[float] = []
         try:
-            values.extend(map(self.function, states))
+            values.extend(_each_estimate(self.function, states))
         except Exception as error:
             error.add_note(f"while calling {self.call_text(states[len(values)])}")
             raise
@@ -83,6 +96,15 @@ class Estimator:
             for state in states:
                 checked_estimate(self.function, state)
             raise
+
+
+def _each_estimate(heuristic: Heuristic, states: Iterable[object]) -> Iterator[float]:
+    value: object = heuristic
+    if not offers(value, EstimatesBatches):
+        return map(heuristic, states)
+    remaining = iter(states)
+    batches = iter(lambda: list(islice(remaining, value.batch_size)), [])
+    return chain.from_iterable(map(value.estimate_batch, batches))
 
 
 @lru_cache(maxsize=16)

@@ -1,7 +1,6 @@
 """A puzzle laid out in arrays: numbered states, the moves between them, and their distances."""
 
 from collections.abc import Hashable, Iterable, Sequence
-from heapq import heappop, heappush
 from math import inf
 from typing import Any, TypeAlias
 
@@ -9,6 +8,8 @@ import numpy as np
 from attrs import frozen
 from numpy.typing import NDArray
 
+from nsearch.api.arguments import AnyOf
+from nsearch.api.explore import explore
 from nsearch.api.solve import solve
 from nsearch.protocols import Successors
 from nsearch.testing.arithmetic import Values, any_rounded, exact_values, rounding_error
@@ -38,16 +39,8 @@ class Edges:
 
     def distances_to(self, goals: list[int], count: int) -> Values:
         backward = Edges(self.targets, self.sources, self.costs).as_successors(count)
-        distances = [inf] * count
-        frontier: list[tuple[float, int]] = [(0, goal) for goal in goals]
-        while frontier:
-            distance, number = heappop(frontier)
-            if distance < distances[number]:
-                distances[number] = distance
-                for _, earlier, cost in backward(number):
-                    if distances[earlier] == inf:
-                        heappush(frontier, (distance + cost, earlier))
-        return exact_values(distances)
+        reached = explore(AnyOf(*goals), successors=backward, progress=False)
+        return exact_values([reached.get(number, inf) for number in range(count)])
 
 
 @frozen(eq=False, repr=False)
@@ -65,9 +58,8 @@ class Graph:
 
     def route(self, number: int) -> list[Hashable]:
         """Return the states on the best known route from a state that has one."""
-        is_goal = set(self.goals.tolist()).__contains__
-        moves = self.edges.as_successors(len(self.states))
-        found = solve(number, is_goal, successors=moves, heuristic=self.distances.item)
+        goals, moves = AnyOf(*self.goals.tolist()), self.edges.as_successors(len(self.states))
+        found = solve(number, goals, successors=moves, heuristic=self.distances.item)
         return [self.states[each] for each in found.states]
 
     def rounding_error(self) -> float:

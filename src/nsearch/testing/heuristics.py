@@ -52,7 +52,7 @@ def check_heuristic(
             can explain. Integers and fractions are always compared exactly.
         seed: Seeds the sampling.
         **options: `start` makes the space all that it reaches. `shape` is that of a named goal
-            board, 4x4 by default. `successors` and `predecessors` are as for `solve`.
+            board, 4x4 by default. `successors`, `predecessors` and `args` are as for `solve`.
 
     >>> check_heuristic("manhattan", "1 2 3/4 5 0")
     manhattan is admissible: proved for all 360 states that can reach the goal

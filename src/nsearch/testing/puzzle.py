@@ -6,7 +6,7 @@ from typing import Any, TypedDict
 
 from attrs import frozen
 
-from nsearch.api.arguments import define_problem
+from nsearch.api.arguments import AnyOf, define_problem
 from nsearch.api.options import checked
 from nsearch.engine.problem import MISSING, Problem
 from nsearch.errors import unknown_name
@@ -17,12 +17,13 @@ from nsearch.puzzles.tiles.start_and_goal import read_goal
 
 
 class PuzzleOptions(TypedDict, total=False):
-    """`start`, `successors` and `predecessors` mean what they do to `solve`."""
+    """All but `shape` mean what they do to `solve`."""
 
     start: object
     shape: Shape | None
     successors: Successors | None
     predecessors: Successors | None
+    args: tuple[object, ...]
 
 
 @frozen
@@ -31,6 +32,8 @@ class Puzzle:
 
     problem: Problem
     has_start: bool
+    goal: object  # With `options`, what gives `solve` this puzzle.
+    options: Mapping[str, Any]
 
     @property
     def goal_board(self) -> Board | None:
@@ -50,47 +53,33 @@ class Puzzle:
             return "that successors and predecessors connect to the goal"
         return "reachable from the goal"
 
-    @property
-    def arguments(self) -> dict[str, Any]:
-        """The keywords that give `solve` this goal and these moves."""
-        problem = self.problem
-        goal = {"goal": problem.goal if problem.accepts is None else problem.accepts}
-        moves = {"predecessors": problem.predecessors, "successors": problem.successors}
-        if problem.own_moves:
-            del moves["successors"]
-            if hasattr(problem.starts[0], "predecessors"):
-                del moves["predecessors"]
-        return goal | moves
-
     def problem_from(self, start: object, **options: object) -> Problem:
         """Return the problem that `solve` would see, given this start and these options."""
-        arguments = self.arguments
-        return define_problem(start, arguments.pop("goal"), checked(arguments | options))
+        return define_problem(start, self.goal, checked({**self.options, **options}))
 
 
 def read_puzzle(goal: object, options: Mapping[str, Any]) -> Puzzle:
-    for name in options.keys() - PuzzleOptions.__annotations__.keys():
-        raise TypeError(
-            unknown_name("way to describe a puzzle", name, PuzzleOptions.__annotations__)
-        )
-    moves = checked({name: options.get(name) for name in ("successors", "predecessors")})
+    names = PuzzleOptions.__annotations__
+    for name in options.keys() - names.keys():
+        raise TypeError(unknown_name("way to describe a puzzle", name, names))
+    moves = checked({name: options.get(name) for name in ("successors", "predecessors", "args")})
     start, shape = options.get("start", MISSING), options.get("shape")
-    if start is not MISSING:
-        if shape is not None and not hasattr(start, "successors"):
-            start = Board(start, shape)
-        _require_shape("start", start, shape)
-        return Puzzle(define_problem(start, goal, moves), has_start=True)
-    if callable(goal) and not hasattr(goal, "successors"):
-        raise TypeError("a goal predicate needs start=..., to say which states there are")
-    if "successors" not in moves and not hasattr(goal, "successors"):
-        goal = read_goal(None if goal is MISSING else goal, shape)
-    _require_shape("goal", goal, shape)
-    return Puzzle(define_problem(goal, goal, moves), has_start=False)
-
-
-def _require_shape(role: str, state: object, shape: Shape | None) -> None:
-    if shape is not None and not (isinstance(state, Board) and state.shape == tuple(shape)):
-        raise ValueError(f"shape={shape!r} is not the shape of the {role}, {state!r}")
+    has_start = start is not MISSING
+    if not has_start:
+        if callable(goal) and not hasattr(goal, "successors"):
+            raise TypeError("a goal predicate needs start=..., to say which states there are")
+        if not ("successors" in moves or hasattr(goal, "successors") or isinstance(goal, AnyOf)):
+            goal = read_goal(None if goal is MISSING else goal, shape)
+        start = goal
+    elif shape is not None and not hasattr(start, "successors"):
+        start = Board(start, shape)
+    problem = define_problem(start, goal, moves)
+    first = problem.starts[0]
+    if shape is not None and not (isinstance(first, Board) and first.shape == tuple(shape)):
+        raise ValueError(f"shape={shape!r} is not the shape of {first!r}")
+    if problem.accepts is None:
+        goal = AnyOf(*problem.goals)
+    return Puzzle(problem, has_start, goal, moves)
 
 
 def require_count(name: str, value: object, least: int) -> None:

@@ -66,7 +66,7 @@ class Sampler:
 
     def _cover_near_goal(self, routes: list[Hashable], max_states: int) -> None:
         problem, board = self.puzzle.problem, self.puzzle.goal_board
-        goals = [problem.goal] if problem.accepts is None else filter(problem.accepts, routes)
+        goals = problem.goals or filter(problem.is_goal, routes)
         most = NEAR_STATES if board is None else NEAR_TILES // len(board.tiles)
         self.builder.spread(goals, min(max_states, most, NEAR_STATES))
         self._near = len(self.builder.states)
@@ -141,7 +141,7 @@ class Sampler:
         onward = walks(st.sampled_from(origins), problem.successors, LONGEST_WALK)
         if problem.predecessors is None or problem.accepts is not None:
             return onward
-        return walks(st.just(problem.goal), problem.predecessors, LONGEST_WALK) | onward
+        return walks(st.sampled_from(problem.goals), problem.predecessors, LONGEST_WALK) | onward
 
     def _measure(self, state: Hashable) -> tuple[float, bool]:
         """Return distance minus h, and whether h overestimates anywhere on an optimal route."""

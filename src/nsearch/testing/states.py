@@ -1,6 +1,5 @@
 """`check_state`: the promises that a custom puzzle makes to the engine."""
 
-from collections import deque
 from collections.abc import Callable, Iterable
 from numbers import Integral
 from typing import Any, NoReturn
@@ -10,7 +9,7 @@ from attrs import Factory, define, frozen
 from nsearch.api.arguments import define_problem
 from nsearch.api.options import checked
 from nsearch.engine.diagnosis import diagnose, raised_by_engine, require_hashable
-from nsearch.engine.problem import Problem, never
+from nsearch.engine.problem import Problem, nearby_states, never
 from nsearch.protocols import Rankable, Successors
 from nsearch.testing.puzzle import require_count
 
@@ -30,6 +29,7 @@ def check_state(
     *,
     successors: Successors | None = None,
     predecessors: Successors | None = None,
+    args: tuple[object, ...] | None = None,
     max_states: int = 2_000,
 ) -> Coverage:
     """Raise `AssertionError` for the first state, breadth first, that would mislead a search.
@@ -38,6 +38,7 @@ def check_state(
         start: The state to set out from.
         successors: The moves, if the states have no `successors` method.
         predecessors: The moves backward, which must mirror the successors.
+        args: Further arguments for those functions, as for `solve`.
         max_states: How many states to check.
 
     >>> check_state(0, successors=lambda n: [("next", (n + 1) % 5, 1)])
@@ -45,25 +46,21 @@ def check_state(
     """
     __tracebackhide__ = True
     require_count("max_states", max_states, 1)
-    moves = checked({"successors": successors, "predecessors": predecessors})
+    moves = checked({"successors": successors, "predecessors": predecessors, "args": args})
     if successors is not None or hasattr(start, "successors"):
         _as_assertion(require_hashable, start)
-    checker = StateChecker(define_problem(start, never, moves))
-    for root in checker.problem.starts:
-        checker.meet(root)
-    passed = 0
-    while checker.waiting and passed < max_states:
-        checker.inspect(checker.waiting.popleft())
-        passed += 1
-    return Coverage(passed, exhaustive=not checker.waiting)
+    problem = define_problem(start, never, moves)
+    checker = StateChecker(problem, {root: root for root in problem.starts})
+    for state in nearby_states(problem.starts, problem.successors, max_states):
+        checker.inspect(state)
+    return Coverage(min(len(checker.met), max_states), exhaustive=len(checker.met) <= max_states)
 
 
 @define
 class StateChecker:
     problem: Problem
-    waiting: deque[Any] = Factory(deque)
-    met: dict[Any, Any] = Factory(dict)  # Each state, to the first of its equals.
-    ranked: dict[int, Any] = Factory(dict)
+    met: dict[object, object]  # Each state, to the first of its equals.
+    ranked: dict[int, object] = Factory(dict)
 
     def inspect(self, state: Any) -> None:
         problem = self.problem
@@ -86,7 +83,6 @@ class StateChecker:
                 if other == state:
                     _fail_on_hashes(other, state)
         self.met[state] = state
-        self.waiting.append(state)
 
     def _check_equals(self, first: Any, second: Any) -> None:
         """A search keeps one of two equal states, so they must be interchangeable."""

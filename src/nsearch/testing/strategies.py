@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from nsearch.api.arguments import define_problem
 from nsearch.api.options import checked
 from nsearch.api.scramble import scramble
+from nsearch.engine.abilities import overrides_moves
 from nsearch.engine.problem import never
 from nsearch.protocols import Successors
 from nsearch.puzzles.tiles.board import Board
@@ -170,7 +171,7 @@ def quickly_solved(goal: Board) -> st.SearchStrategy[Board]:
 
 
 def _goal_board(goal: object, rows: int, columns: int) -> Board:
-    if isinstance(goal, Board) and type(goal).successors is not Board.successors:
+    if isinstance(goal, Board) and overrides_moves(goal):
         raise TypeError(f"a {type(goal).__name__} has its own moves; use reachable_states(goal)")
     return read_goal(goal, (rows, columns))
 
