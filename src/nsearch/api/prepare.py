@@ -21,11 +21,15 @@ def prepare(goal: object = None, *, shape: Shape | None = None) -> None:
         import_compiler(meter)
         from nsearch.puzzles.tiles.batched.explorer import explore
         from nsearch.puzzles.tiles.batched.setups import account, memory_needed
+        from nsearch.puzzles.tiles.batched.view_choice import with_best_views
         from nsearch.puzzles.tiles.compiled_form import batched_key
 
         funds = account(board, PATTERNS)
-        setup = funds.better or funds.setup
+        setup = [funds.setup, *funds.stronger][-1]
         meter.require_memory(memory_needed(setup, meter), "for these tables")
-        funds.upgrade(meter)
+        funds.upgrade(setup, meter)
         explore(setup, board.tiles, None, 0, 0, 0, meter=meter)
+        if setup.has_catalogue:  # Choosing views, and searching with them, have code of their own.
+            setup = with_best_views(setup, board.tiles[::-1], meter)
+            explore(setup, board.tiles, None, 0, 0, 0, meter=meter)
         mark_loaded(batched_key(board, PATTERNS))

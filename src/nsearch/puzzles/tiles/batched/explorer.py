@@ -16,9 +16,9 @@ from nsearch.puzzles.tiles.batched.setups import Setup
 from nsearch.puzzles.tiles.batched.table_guide import TableGuide
 from nsearch.puzzles.tiles.geometry import BLANK, MOVES, Tiles
 from nsearch.puzzles.tiles.heuristics import PATTERNS, named
-from nsearch.puzzles.tiles.patterns.lookup import make_lookups
 from nsearch.runtime.meter import Meter
 
+ANY_BOUND = 1 << 16
 SPELLING = bytes.maketrans(bytes(range(len(MOVES))), "".join(MOVES).encode())
 
 
@@ -99,7 +99,7 @@ def _new_explorer(setup: Setup, crew: _Crew, meter: Meter) -> Explorer:
     guide = _guide(setup, meter)
     if crew.automaton is None:
         crew.automaton = Records(automaton(goal.shape, setup.pruning_length, meter))
-    tree = Tree.of(crew.automaton, node_type(cells, setup.heuristic == PATTERNS))
+    tree = Tree.of(crew.automaton, node_type(cells, setup.heuristic == PATTERNS, bool(setup.chosen)))
     [kernel] = load(meter, (sweep, tree, guide, True, 0, 0))
     root = tree.root.array
     return Explorer(kernel, tree, guide, root["tiles"][0, :cells].data, root["last"]["blank"].data)
@@ -108,6 +108,5 @@ def _new_explorer(setup: Setup, crew: _Crew, meter: Meter) -> Explorer:
 def _guide(setup: Setup, meter: Meter) -> Any:
     goal, cells = setup.goal, len(setup.goal.tiles)
     if setup.heuristic == PATTERNS:
-        lookups = make_lookups(goal.tiles, goal.shape, setup.size, meter, whole_distances=False)
-        return TableGuide.of(lookups, goal.shape)
+        return TableGuide.of(setup.lookups(setup.views, meter), goal.shape)
     return ClassicGuide(named(setup.heuristic, goal).part(), cells)

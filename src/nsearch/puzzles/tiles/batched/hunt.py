@@ -8,16 +8,16 @@ from attrs import define, field
 
 from nsearch.engine.sharing import SharedStack, Workers, workers_for
 from nsearch.engine.task import Pausing, Task
-from nsearch.puzzles.tiles.batched.explorer import Outcome, explore
+from nsearch.puzzles.tiles.batched.explorer import ANY_BOUND, Outcome, explore
 from nsearch.puzzles.tiles.batched.loop import deepest_bound, node_type
 from nsearch.puzzles.tiles.batched.setups import Account, Setup, account
+from nsearch.puzzles.tiles.batched.view_choice import best_setup
 from nsearch.puzzles.tiles.geometry import Tiles, steps_between
 from nsearch.runtime.meter import Meter
 
 FIRST_BUDGET = 100_000  # Expansions. Most searches end here, before any thread is started.
 THREAD_BUDGET = 600_000
 EXECUTOR_BUDGET = 20_000_000
-ANY_BOUND = 1 << 16
 SECONDS_PER_EXPANSION = 30e-9  # Roughly; it decides only when large tables are earned.
 
 
@@ -49,11 +49,12 @@ class Hunt:
     task: Task
     funds: Account
     setup: Setup = field(init=False)
+    best: Setup = field(init=False)  # The one that the next iteration will use.
     bound: int = field(init=False)
     stack: SharedStack[Outcome] = field(init=False)
 
     def take_up(self, setup: Setup, begun: Outcome) -> None:
-        self.setup, self.bound = setup, begun.bound
+        self.setup, self.best, self.bound = setup, setup, begun.bound
         self.stack = SharedStack(partial(_explore, setup, self.task.starts[0].tiles, begun.bound))
         self.stack.add(begun.left)
 
@@ -61,8 +62,8 @@ class Hunt:
         meter, tiles = self.task.meter, self.task.starts[0].tiles
         with workers_for(self.task) as workers:
             while (moves := self._iterate(workers)) is None:
-                # The root is planted here, where loading new tables can be watched and interrupted.
-                setup, bound = self.funds.setup, self.bound + 2 * self.stack.is_empty
+                # The root is read here, where loading new tables can be watched and interrupted.
+                setup, bound = self.best, self.bound + 2 * self.stack.is_empty
                 root = explore(setup, tiles, None, bound, bound, 0, meter=meter)
                 _count(root, meter)
                 self.take_up(setup, root)
@@ -70,8 +71,8 @@ class Hunt:
 
     def _iterate(self, workers: Workers) -> str | None:
         """Run the iteration to its end, or until better tables are to be had."""
-        meter = self.task.meter
-        if self.bound > deepest_bound(node_type(len(self.task.starts[0].tiles), False)):
+        meter, tiles = self.task.meter, self.task.starts[0].tiles
+        if self.bound > deepest_bound(node_type(len(tiles), False)):
             raise meter.stop("passed the longest solution that it can hold")
         most = EXECUTOR_BUDGET if workers.are_remote else THREAD_BUDGET
         with closing(self.stack.outcomes(workers, meter, 2 * FIRST_BUDGET, most)) as outcomes:
@@ -80,7 +81,8 @@ class Hunt:
                 if outcome.moves is not None:
                     return outcome.moves
                 self.funds.spend(outcome.expanded * SECONDS_PER_EXPANSION, meter)
-                if self.funds.setup != self.setup:
+                self.best = best_setup(self.funds.setup, self.setup, tiles, meter)
+                if self.best != self.setup:
                     break
         return None
 

@@ -13,6 +13,7 @@ from nsearch.compiled.containers.columns import Column, Records
 from nsearch.puzzles.tiles.batched.pruning import WAYS, exit_type
 from nsearch.puzzles.tiles.geometry import BLANK
 from nsearch.puzzles.tiles.heuristics import MAX_TABLE_CELLS, MAX_TUNED_CELLS
+from nsearch.puzzles.tiles.patterns.catalogue import CATALOGUE_GROUPS, CHOSEN_VIEWS
 from nsearch.puzzles.tiles.patterns.partitions import VIEWS
 
 BATCH = 40
@@ -26,19 +27,21 @@ ENTRY = np.dtype([("mask", "u4"), ("order", "u2"), ("distance", "u2")])
 NODE_SIZES = {16: (16, 3, 9), MAX_TABLE_CELLS: (28, 5, 16), MAX_TUNED_CELLS: (172, 0, 16)}
 
 
-def node_type(cells: int, with_tables: bool) -> np.dtype[Any]:
+def node_type(cells: int, with_tables: bool, chosen: bool = False) -> np.dtype[Any]:
+    """A node for views `chosen` from the catalogue has room for more of them."""
     tiles, groups, words = next(sizes for most, sizes in NODE_SIZES.items() if cells <= most)
+    views, groups = (CHOSEN_VIEWS, CATALOGUE_GROUPS) if chosen else (VIEWS, groups)
     fields: list[Any] = [
         ("tiles", "u1", (tiles,)),
         ("moves", "u4", (words,)),  # Two bits each, the first lowest.
         ("last", exit_type(cells)),  # The move that made this node,
         ("tile", "u1"),  # and the tile that it moved.
         ("depth", "u1"),
-        ("slack", "i2", (VIEWS,)),  # bound - g - h, in each view.
+        ("slack", "i2", (views,)),  # bound - g - h, in each view.
         ("lookup", "u2"),  # The guide's note from one pass to the next.
     ]
     if with_tables:
-        fields += [("index", "i8"), ("entries", ENTRY, (groups * VIEWS,))]
+        fields += [("index", "i8"), ("entries", ENTRY, (groups * views,))]
     return np.dtype([*fields, ("padding", "u1", (-np.dtype(fields).itemsize % CACHE_LINE,))])
 
 
@@ -109,7 +112,7 @@ class Tree:
 
     def deepen(self) -> None:
         self.bound += 2
-        for view in range(VIEWS):
+        for view in range(len(self.root[0].slack)):
             self.root[0].slack[view] += 2
         self.push_root()
 
