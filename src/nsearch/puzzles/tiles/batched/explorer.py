@@ -99,7 +99,9 @@ def _new_explorer(setup: Setup, crew: _Crew, meter: Meter) -> Explorer:
     guide = _guide(setup, meter)
     if crew.automaton is None:
         crew.automaton = Records(automaton(goal.shape, setup.pruning_length, meter))
-    tree = Tree.of(crew.automaton, node_type(cells, setup.heuristic == PATTERNS, bool(setup.chosen)))
+    tree = Tree.of(
+        crew.automaton, node_type(cells, setup.heuristic == PATTERNS, bool(setup.chosen))
+    )
     [kernel] = load(meter, (sweep, tree, guide, True, 0, 0))
     root = tree.root.array
     return Explorer(kernel, tree, guide, root["tiles"][0, :cells].data, root["last"]["blank"].data)

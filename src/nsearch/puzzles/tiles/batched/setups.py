@@ -14,7 +14,14 @@ from nsearch.puzzles.tiles.batched.pruning import automaton, automaton_name
 from nsearch.puzzles.tiles.heuristics import MAX_TABLE_CELLS, PATTERNS
 from nsearch.puzzles.tiles.patterns.catalogue import CATALOGUE_CELLS, catalogue
 from nsearch.puzzles.tiles.patterns.lookup import make_lookups, table_name
-from nsearch.puzzles.tiles.patterns.partitions import Cells, Partition, Pattern, Size, partitions, pattern_of
+from nsearch.puzzles.tiles.patterns.partitions import (
+    Cells,
+    Partition,
+    Pattern,
+    Size,
+    partitions,
+    pattern_of,
+)
 from nsearch.puzzles.tiles.position import Position
 from nsearch.runtime.meter import Meter
 from nsearch.runtime.table_files import is_stored
@@ -81,7 +88,7 @@ class Setup:
 
 
 @define
-class Account:
+class TableSchedule:
     """The setup in use for a goal and heuristic, and the time searched towards the next one."""
 
     setup: Setup
@@ -89,7 +96,7 @@ class Account:
     seconds: float = 0
     _due: float = 0  # The `seconds` at which the next setup is considered.
 
-    def spend(self, seconds: float, meter: Meter) -> None:
+    def add_search_time(self, seconds: float, meter: Meter) -> None:
         """Move to stronger tables once searching without them has taken as long as building would.
 
         These seconds count from the next call, since the search that spent them may be over.
@@ -130,14 +137,14 @@ class Account:
 
 
 @lru_cache(maxsize=256)
-def account(goal: Position, heuristic: str) -> Account:
+def table_schedule(goal: Position, heuristic: str) -> TableSchedule:
     _may_build_unasked()  # A wrong setting is an error at once, not deep in a long search.
     cells, stronger = len(goal.tiles), []
     if 1 not in goal.shape and 10 < cells <= MAX_TABLE_CELLS:
         stronger.append(Setup(goal, heuristic, "large"))
         if heuristic == PATTERNS and cells in CATALOGUE_CELLS:
             stronger.append(Setup(goal, heuristic, "large", has_catalogue=True))
-    return Account(Setup(goal, heuristic, "small"), stronger)
+    return TableSchedule(Setup(goal, heuristic, "small"), stronger)
 
 
 def memory_needed(setup: Setup, meter: Meter) -> int:

@@ -12,10 +12,10 @@ from numpy.typing import NDArray
 
 from nsearch.compiled.containers.columns import Column, Records
 from nsearch.compiled.kernels.loader import load
-from nsearch.puzzles.tiles.batched.explorer import ANY_BOUND, explore
+from nsearch.puzzles.tiles.batched.incremental_patterns import IncrementalPatterns, read_distances
 from nsearch.puzzles.tiles.batched.loop import BATCH, node_type
 from nsearch.puzzles.tiles.batched.setups import Setup
-from nsearch.puzzles.tiles.batched.table_guide import TableGuide, read_distances
+from nsearch.puzzles.tiles.batched.worker import ANY_BOUND, search_piece
 from nsearch.puzzles.tiles.geometry import BLANK, Tiles, steps_between
 from nsearch.puzzles.tiles.patterns.catalogue import CHOSEN_VIEWS, catalogue
 from nsearch.runtime.meter import Meter
@@ -41,7 +41,7 @@ def with_best_views(setup: Setup, tiles: Tiles, meter: Meter) -> Setup:
     nodes, moves_left = _sample(setup, tiles, meter)
     lookups = setup.lookups([(group,) for group in groups], meter)
     distances = Column.zeros((len(groups), len(nodes)), "i2")
-    arguments = TableGuide.of(lookups, setup.goal.shape), Records(nodes), distances
+    arguments = IncrementalPatterns.of(lookups, setup.goal.shape), Records(nodes), distances
     load(meter, (read_distances, *arguments))[0](*arguments)
     distance = dict(zip(groups, distances.array, strict=True))
     slack = np.array([moves_left - sum(map(distance.__getitem__, each)) for each in partitions])
@@ -62,7 +62,7 @@ def _sample(setup: Setup, tiles: Tiles, meter: Meter) -> tuple[NDArray[Any], NDA
     bound = steps_between(tiles.index(BLANK), setup.goal.blank, setup.goal.shape[1])
     stack, nodes, bounds = None, [], []
     for turn in range(SAMPLE_SIZE):
-        outcome = explore(setup, tiles, stack, bound, ANY_BOUND, SAMPLE_SPACING, meter=meter)
+        outcome = search_piece(setup, tiles, stack, bound, ANY_BOUND, SAMPLE_SPACING, meter=meter)
         stack, bound = outcome.left, outcome.bound
         if stack is not None:
             # Any node of the next batch is a fair draw. The top one alone would be too deep.

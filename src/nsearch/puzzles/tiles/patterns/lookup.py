@@ -24,7 +24,13 @@ from nsearch.puzzles.tiles.patterns.layouts import (
     dark_cells,
     layouts,
 )
-from nsearch.puzzles.tiles.patterns.partitions import MOST_TILES, Partition, Pattern, partitions, pattern_of
+from nsearch.puzzles.tiles.patterns.partitions import (
+    MOST_TILES,
+    Partition,
+    Pattern,
+    partitions,
+    pattern_of,
+)
 from nsearch.runtime.meter import Meter
 from nsearch.runtime.table_files import load_or_build
 

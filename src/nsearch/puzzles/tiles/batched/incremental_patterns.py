@@ -36,8 +36,8 @@ SWAPS = np.dtype([("order", "i2", (CELLS,))])
 
 
 @frozen
-class TableGuide:
-    """Follows the `Guide` protocol."""
+class IncrementalPatterns:
+    """Follows the `IncrementalHeuristic` protocol."""
 
     lookups: Records
     slides: Records  # At look-up * EDGES + edge.
@@ -45,11 +45,11 @@ class TableGuide:
     swaps: Records  # At view * CELLS + tile.
     destinations: Column
     view_count: int
-    tiles: Column  # Room for `walk_home`.
+    tiles: Column  # Scratch for `walk_home`.
     cells: Column
 
     @classmethod
-    def of(cls, lookups: Records, shape: Shape) -> "TableGuide":
+    def of(cls, lookups: Records, shape: Shape) -> "IncrementalPatterns":
         view_count = int(lookups.array["in_view"].max()) + 1
         lookup_of = np.zeros((view_count, CELLS), "u1")
         swaps = np.zeros((view_count, CELLS, CELLS), "i2")
@@ -149,10 +149,10 @@ class TableGuide:
         raise AssertionError("a pattern table has no way home")
 
 
-def read_distances(guide: TableGuide, nodes: Records, distances: Column) -> None:
-    for number in range(len(guide.lookups)):
+def read_distances(heuristic: IncrementalPatterns, nodes: Records, distances: Column) -> None:
+    for number in range(len(heuristic.lookups)):
         for row in range(len(nodes)):
-            distances[number, row] = guide.read(nodes[row], number)[2]
+            distances[number, row] = heuristic.read(nodes[row], number)[2]
 
 
 @compilable
