@@ -32,6 +32,10 @@ class Outcome:
     iterations: int
     peak: int
 
+    @property
+    def is_final(self) -> bool:
+        return self.moves is not None
+
 
 @frozen
 class Worker:
