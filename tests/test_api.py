@@ -17,12 +17,11 @@ WITHOUT_ALL = {
     "nsearch.tables": ["clear", "folder", "stored"],
 }
 
-# Take a name off this list once it has its example. Never add one.
-KNOWN_GAPS = """
-    AnyOf Arrangement Beam Bounded Buckets CantorSet Deepening Fifo Frontier HashChain Heap
-    LimitReached NotCompiledWarning SearchError ShapeUnknown Solution SortedTable State
-    Stats Step Trace Unsolvable Visited WrongMoves clear compare folder prepare read_goal
-    scrambles stored
+# The known gaps. Take a name off once its docstring is complete, and never add one.
+WITHOUT_ARGS = "flipped maximum prepare rank replaced scramble scrambles swapped unrank"
+WITHOUT_EXAMPLE = """
+    Arrangement Beam Bounded Buckets CantorSet Deepening Fifo Frontier HashChain Heap
+    NotCompiledWarning Solution SortedTable State Stats Visited prepare scrambles
 """
 
 
@@ -45,18 +44,19 @@ def test_the_reference_has_each_package_that_exports_names():
 
 def test_each_public_name_has_a_docstring_with_an_example():
     lacking = {name for name, value in public_objects() if ">>> " not in (value.__doc__ or "")}
-    assert sorted(lacking - set(KNOWN_GAPS.split())) == []
+    assert sorted(lacking - set(WITHOUT_EXAMPLE.split())) == []
 
 
-def test_a_list_of_arguments_leaves_none_out():
-    undescribed = [
-        f"{name}({parameter})"
+def test_each_public_function_names_its_arguments():
+    undescribed = {
+        name
         for name, value in public_objects()
-        if inspect.isfunction(value) and "Args:" in (value.__doc__ or "")
+        if inspect.isfunction(value)
         for parameter, about in inspect.signature(value).parameters.items()
-        if about.kind is not about.VAR_KEYWORD and not re.search(rf"\b{parameter}\b", value.__doc__)
-    ]
-    assert undescribed == []
+        if about.kind is not about.VAR_KEYWORD
+        and not re.search(rf"(?s)Args:.*\b{parameter}\b", value.__doc__ or "")
+    }
+    assert sorted(undescribed - set(WITHOUT_ARGS.split())) == []
 
 
 @pytest.mark.parametrize(

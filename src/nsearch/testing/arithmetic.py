@@ -11,6 +11,8 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from nsearch.engine.numbers import plain
+
 Values: TypeAlias = NDArray[np.int64] | NDArray[np.object_]
 """Costs or estimates: integers too small to overflow, or else what `exact` returns."""
 
@@ -20,14 +22,13 @@ OWN_ROUNDINGS = 8  # How often a heuristic or a cost is taken to round in its ow
 
 def exact(number: Any) -> Any:
     """Return an int or a Fraction where the number is one, and otherwise a float."""
-    if isinstance(number, np.generic | np.ndarray):
-        number = number.item()
-    if isinstance(number, Decimal):
-        number = Fraction(number) if number.is_finite() else float(number)
+    if type(number) is float:
+        return int(number) if number.is_integer() and abs(number) < LARGEST_WHOLE_FLOAT else number
+    if isinstance(number := plain(number), Decimal) and number.is_finite():
+        number = Fraction(number)
     if isinstance(number, Rational):
         return int(number.numerator) if number.denominator == 1 else number
-    is_whole = abs(number) < LARGEST_WHOLE_FLOAT and number % 1 == 0
-    return int(number) if is_whole else float(number)
+    return exact(float(+number))  # The sign refuses text, which `float` would read.
 
 
 def exact_values(numbers: list[Any]) -> Values:
