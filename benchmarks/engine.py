@@ -3,20 +3,13 @@
 import argparse
 import gc
 import tracemalloc
-from functools import partial
 from statistics import geometric_mean
-from types import NoneType
-from unittest.mock import patch
 
 from harness import best_of, show
-from nsearch.engine.best_first import best_first
-from nsearch.inlining import specialized
 from py_search.base import Node, Problem
 from py_search.informed import best_first_search, iterative_deepening_best_first_search
 from py_search.uninformed import breadth_first_search
 from workloads import WORKLOADS
-
-from nsearch.engine import kit
 
 PY_SEARCH = {
     "bfs": breadth_first_search,
@@ -57,19 +50,6 @@ def traced_peak(work):
     return peak
 
 
-def report_unused_observer(rounds):
-    """A tailored loop has no trace of an observer. This times the plain one."""
-    work = WORKLOADS["8-puzzle, BFS"]()
-
-    def with_loop(loop):
-        with patch.object(kit, "loop_for", lambda parts, budget: loop):
-            work.by_nsearch()
-
-    stripped = specialized(best_first, {"watcher": NoneType}, {})
-    times = best_of(rounds, partial(with_loop, best_first), partial(with_loop, stripped))
-    print(f"unused observer / the loop without its lines: {times[0][0] / times[1][0]:.2f}")
-
-
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rounds", type=int, default=15)
@@ -88,7 +68,6 @@ def main():
         rows.append([name, f"{hand:.3f}", f"{ours / hand:.2f}", memory, f"{gains[-1]:.2f}"])
     show(["", "hand loop, s", "time / hand", "bytes / hand", "py-search / nsearch"], *rows)
     print(f"py-search / nsearch, geometric mean: {geometric_mean(gains):.2f}")
-    report_unused_observer(rounds)
 
 
 if __name__ == "__main__":

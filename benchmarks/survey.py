@@ -17,7 +17,6 @@ from pathlib import Path
 from statistics import median
 
 from harness import best_of, show, timed
-from nsearch.engine.plan import ALGORITHMS
 
 from nsearch import (
     Board,
@@ -30,6 +29,7 @@ from nsearch import (
     solve,
     solve_many,
 )
+from nsearch.algorithms.presets import ALGORITHMS
 from nsearch.drawing import SearchTree
 from nsearch.puzzles.tiles import read_boards, verify, write_moves
 from nsearch.puzzles.tiles.heuristics import NAMES as HEURISTICS

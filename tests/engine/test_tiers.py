@@ -116,7 +116,7 @@ def test_a_search_that_outlasts_its_patience_starts_over_compiled(compile_after)
 
 
 def test_an_anytime_answer_survives_a_limit_met_while_compiling(monkeypatch, compile_after):
-    def never_ready(meter):
+    def never_ready(meter, optional):
         raise meter.stop("reached its timeout while compiling")
 
     search = Search(FAR, None, "anytime-a*", weight=5, heuristic="manhattan")

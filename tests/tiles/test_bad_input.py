@@ -63,3 +63,8 @@ def test_a_misspelt_move_is_told_from_an_illegal_one():
 def test_a_named_goal_needs_rows_and_columns():
     with pytest.raises(TypeError, match=r"\(rows, columns\), not 4"):
         Board.goal("spiral", 4)
+
+
+def test_a_tile_repeated_in_both_ends_points_to_the_worked_example():
+    with pytest.raises(ValueError, match=r"tile 1 is repeated.*Two blanks or equal tiles"):
+        solve("1 1 3/4 0 5/7 8 6", "1 1 3/4 5 6/7 8 0")

@@ -61,8 +61,9 @@ def make_task(
     require_equality(problem.starts[0], problem.successors)
     # A puzzle's favourite counts on its heuristic and its reachability test, which need a goal.
     puzzle = problem.ability(HasDefaultAlgorithm) if problem.accepts is None else None
-    default = "a*" if puzzle is None else puzzle.default_algorithm
-    chosen = choose_algorithm(algorithm, options, default)
+    chosen = choose_algorithm(
+        algorithm, options, "a*" if puzzle is None else puzzle.default_algorithm
+    )
     if isinstance(chosen, LoopAlgorithm):
         require_small_space(problem, chosen.visited)
         meter.memory_advice = chosen.memory_advice
@@ -70,9 +71,7 @@ def make_task(
         problem.backward_heuristic = _heuristic(chosen.backward_heuristic, problem)
     if problem.heuristic is not None:
         find_heuristic(problem)  # A wrong one is an error even where it would not be used.
-    is_default = algorithm == "auto" and chosen is ALGORITHMS[default]
-    observer = options.get("observer")
-    return Task(problem, chosen, meter, options, observer, compiled_form, is_default=is_default)
+    return Task(problem, chosen, meter, options, options.get("observer"), compiled_form)
 
 
 def compiled_form(task: Task) -> CompiledForm | None:
@@ -160,12 +159,11 @@ def _read_boards(
     starts: tuple[Any, ...], goals: tuple[Any, ...]
 ) -> tuple[tuple[Board, ...], tuple[Board, ...]]:
     given = None if not goals or goals[0] is MISSING else goals[0]
-    if isinstance(given, str) and given.lower() in ALGORITHMS:
-        raise ValueError(f"the second argument is the goal; write algorithm={given!r}")
-    if isinstance(given, set | frozenset):
-        raise TypeError("for several goals, write AnyOf(*goals)")
-    if given is not None and not isinstance(given, str) and hasattr(given, "search"):
-        raise TypeError(f"the second argument is the goal; write algorithm={given!r}")
+    if given is not None:
+        if given.lower() in ALGORITHMS if isinstance(given, str) else hasattr(given, "search"):
+            raise ValueError(f"the second argument is the goal; write algorithm={given!r}")
+        if isinstance(given, set | frozenset):
+            raise TypeError("for several goals, write AnyOf(*goals)")
     try:
         first, goal = read_pair(starts[0], given)
     except (TypeError, ValueError) as error:
@@ -177,6 +175,5 @@ def _read_boards(
     if len(starts) == len(goals) == 1 and type(first) is Board:
         return (first,), (goal,)
     ends = (first.with_tiles(read_pair(first, each)[1].tiles) for each in (goal, *goals[1:]))
-    return (first, *(read_pair(start, goal)[0] for start in starts[1:])), tuple(
-        ends
-    ) if goals else ()
+    others = (read_pair(start, goal)[0] for start in starts[1:])
+    return (first, *others), tuple(ends) if goals else ()

@@ -9,8 +9,8 @@ from nsearch.api.solve import solve
 from nsearch.puzzles.tiles.board import Board
 from nsearch.puzzles.tiles.geometry import OPPOSITE, Shape, neighbours
 from nsearch.puzzles.tiles.goals import can_reach
+from nsearch.puzzles.tiles.reading.cells import shape_name
 from nsearch.puzzles.tiles.start_and_goal import read_goal
-from nsearch.puzzles.tiles.text.cells import shape_name
 
 # Up to this many cells, every board at a distance can be listed in a moment.
 _MOST_LISTED = 9

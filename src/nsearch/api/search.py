@@ -49,7 +49,7 @@ class Search:
     ...     search.run(max_nodes=100)
     ... except LimitReached as limit:
     ...     print("no fewer than", limit.lower_bound, "moves")
-    no fewer than 27 moves
+    no fewer than 25 moves
     >>> search.run().cost
     31
     """

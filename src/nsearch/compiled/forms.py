@@ -37,7 +37,7 @@ def packed_form(
     key = family, type(algorithm).__qualname__, algorithm.frontier, algorithm.visited
 
     def search() -> Iterator[Any]:
-        import_compiler(task.meter)
+        import_compiler(task.meter, optional=task.problem.own_moves)
         from nsearch.compiled.backend import PackedBackend
 
         task.backend = partial(PackedBackend, packing=packing())

@@ -1,5 +1,7 @@
 """Best-first search: always expand the node of lowest priority."""
 
+from math import inf
+
 from attrs import define
 
 from nsearch.engine.loops.base import Loop
@@ -18,7 +20,7 @@ class BestFirstLoop(Loop):
     def run(self, max_expanded: int, max_generated: int) -> Node | None:
         frontier, reached, paused = self.frontier, self.reached, self.paused
         successors, estimate = self.space.successors, self.space.estimate
-        is_goal, priority = self.goal.accepts, self.order.priority
+        is_goal, add_to_tree, priority = self.goal.accepts, self.tree.add, self.order.priority
         expanded = generated = 0
 
         while (node := paused.pop() if paused else frontier.pop()) is not None:
@@ -33,20 +35,24 @@ class BestFirstLoop(Loop):
                 break
             expanded += 1
             self.state, self.g = state, g
-            here = self.tree.add(state, parent)
+            here = add_to_tree(state, parent)
+            children = 0
             for move, child, cost in successors(state):
-                generated += 1
-                if not (isinstance(cost, (int, float)) and cost >= 0):
+                children += 1
+                if not ((type(cost) is int or type(cost) is float) and cost >= 0):
                     cost = self.checked_cost(move, cost)
                 child_g = g + cost
                 known = reached.get(child)
                 if known is None or child_g < known:
                     reached[child] = child_g
                     h = estimate(child)
-                    if not (isinstance(h, int) and h >= 0):
+                    if not (type(h) is type(child_g) and h >= 0):
                         h = self.checked_estimate(move, child, child_g, h)
                     if child_g + h < self.ceiling:
                         frontier.push(priority(child_g, h), (child, child_g, here))
+                    elif h == inf:
+                        self.dead_ends += 1
+            generated += children
 
         self.expanded += expanded
         self.generated += generated

@@ -33,14 +33,15 @@ class DepthFirstLoop(Loop):
                 break
             expanded += 1
             self.state, self.g = state, g
+            children = 0
             for move, child, cost in successors(state):
-                generated += 1
-                if not (isinstance(cost, (int, float)) and cost >= 0):
+                children += 1
+                if not ((type(cost) is int or type(cost) is float) and cost >= 0):
                     cost = self.checked_cost(move, cost)
                 if child == path.previous:
                     continue
                 child_g, h = g + cost, estimate(child)
-                if not (isinstance(h, int) and h >= 0):
+                if not (type(h) is type(child_g) and h >= 0):
                     h = self.checked_estimate(move, child, child_g, h)
                 f = child_g + h
                 if f > self.bound:
@@ -48,6 +49,7 @@ class DepthFirstLoop(Loop):
                         self.next_bound = f
                 elif f < self.ceiling:
                     stack.push(f, (child, child_g, depth + 1))
+            generated += children
 
         self.expanded += expanded
         self.generated += generated

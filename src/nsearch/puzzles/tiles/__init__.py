@@ -3,8 +3,8 @@
 from nsearch.puzzles.tiles.files import read_boards
 from nsearch.puzzles.tiles.moves import apply_moves, read_moves, verify, write_moves
 from nsearch.puzzles.tiles.notation import NOTATIONS, WrongMoves
+from nsearch.puzzles.tiles.reading.cells import ShapeUnknown
 from nsearch.puzzles.tiles.start_and_goal import Pair, read_goal
-from nsearch.puzzles.tiles.text.cells import ShapeUnknown
 
 __all__ = [
     "NOTATIONS",

@@ -9,8 +9,8 @@ from typing import IO, Any, TypeAlias
 from nsearch.puzzles.tiles.board import Board
 from nsearch.puzzles.tiles.geometry import Shape
 from nsearch.puzzles.tiles.reader import read_shape
+from nsearch.puzzles.tiles.reading.problems import find_problems
 from nsearch.puzzles.tiles.start_and_goal import Pair, read_pair
-from nsearch.puzzles.tiles.text.problems import find_problems
 
 Source: TypeAlias = str | os.PathLike[str] | IO[bytes] | Iterable[str]
 

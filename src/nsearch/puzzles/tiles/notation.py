@@ -8,7 +8,7 @@ from typing import TypeAlias, get_args
 from nsearch.errors import unknown_name
 from nsearch.puzzles.tiles.geometry import OPPOSITE, neighbours
 from nsearch.puzzles.tiles.position import Position
-from nsearch.puzzles.tiles.text.cells import quoted
+from nsearch.puzzles.tiles.reading.cells import quoted
 from nsearch.results import Notation
 
 Moves: TypeAlias = str | Iterable[str | int]

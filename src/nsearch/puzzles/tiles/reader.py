@@ -8,7 +8,7 @@ from operator import index
 from typing import Any
 
 from nsearch.puzzles.tiles.geometry import MAX_SIDE, Shape
-from nsearch.puzzles.tiles.text.cells import (
+from nsearch.puzzles.tiles.reading.cells import (
     MAX_CELLS,
     TOO_LARGE,
     BadRow,
@@ -21,9 +21,9 @@ from nsearch.puzzles.tiles.text.cells import (
     read_grid,
     shape_name,
 )
-from nsearch.puzzles.tiles.text.entries import Entry, Fault, Field, Grid
-from nsearch.puzzles.tiles.text.problems import find_problems
-from nsearch.puzzles.tiles.text.rows import WHOLE_BOARD, WORD, split_rows
+from nsearch.puzzles.tiles.reading.entries import Entry, Fault, Field, Grid
+from nsearch.puzzles.tiles.reading.problems import find_problems
+from nsearch.puzzles.tiles.reading.rows import WHOLE_BOARD, WORD, split_rows
 
 MAX_TEXT = 100_000
 

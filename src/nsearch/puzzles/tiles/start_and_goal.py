@@ -9,9 +9,9 @@ from nsearch.puzzles.tiles.board import Board
 from nsearch.puzzles.tiles.geometry import Shape
 from nsearch.puzzles.tiles.goals import GOALS
 from nsearch.puzzles.tiles.reader import only_problem, read_shape
-from nsearch.puzzles.tiles.text.cells import ShapeUnknown, shape_name
-from nsearch.puzzles.tiles.text.entries import Field
-from nsearch.puzzles.tiles.text.rows import cells_in, is_nearly_board, plain
+from nsearch.puzzles.tiles.reading.cells import EQUAL_TILES, REPEATED, ShapeUnknown, shape_name
+from nsearch.puzzles.tiles.reading.entries import Field
+from nsearch.puzzles.tiles.reading.rows import cells_in, is_nearly_board, plain
 
 _WORD = re.compile(r"[^\W\d]{2}")
 
@@ -49,6 +49,10 @@ def read_pair(start: object, goal: object = None) -> tuple[Board, Board]:
     except ShapeUnknown:
         target = _read_target(goal)
         return _read(start, target.shape), target
+    except ValueError as error:
+        if REPEATED in str(error) and EQUAL_TILES not in str(error):  # The goal may repeat it too.
+            raise ValueError(f"{error}{EQUAL_TILES}") from None
+        raise
     try:
         target = _read_target(goal)
     except ShapeUnknown:

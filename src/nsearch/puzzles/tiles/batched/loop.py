@@ -13,7 +13,6 @@ from nsearch.compiled.containers.columns import Column, Records
 from nsearch.puzzles.tiles.batched.pruning import WAYS, exit_type
 from nsearch.puzzles.tiles.geometry import BLANK
 from nsearch.puzzles.tiles.heuristics import MAX_TABLE_CELLS, MAX_TUNED_CELLS
-from nsearch.puzzles.tiles.patterns.catalogue import CATALOGUE_GROUPS, CHOSEN_VIEWS
 from nsearch.puzzles.tiles.patterns.partitions import VIEWS
 
 BATCH = 40
@@ -27,25 +26,23 @@ ENTRY = np.dtype([("mask", "u4"), ("order", "u2"), ("distance", "u2")])
 NODE_SIZES = {16: (16, 3, 9), MAX_TABLE_CELLS: (28, 5, 16), MAX_TUNED_CELLS: (172, 0, 16)}
 
 
-def node_type(cells: int, with_tables: bool, chosen: bool = False) -> np.dtype[Any]:
-    """A node for views `chosen` from the catalogue has room for more of them."""
+def node_type(cells: int, with_tables: bool) -> np.dtype[Any]:
     tiles, groups, words = next(sizes for most, sizes in NODE_SIZES.items() if cells <= most)
-    views, groups = (CHOSEN_VIEWS, CATALOGUE_GROUPS) if chosen else (VIEWS, groups)
     fields: list[Any] = [
         ("tiles", "u1", (tiles,)),
         ("moves", "u4", (words,)),  # Two bits each, the first lowest.
         ("last", exit_type(cells)),  # The move that made this node,
         ("tile", "u1"),  # and the tile that it moved.
         ("depth", "u1"),
-        ("slack", "i2", (views,)),  # bound - g - h, in each view.
-        ("lookup", "u2"),  # The heuristic's note from one pass to the next.
+        ("slack", "i2", (VIEWS,)),  # bound - g - h, in each view.
+        ("lookup", "u2"),  # The guide's note from one pass to the next.
     ]
     if with_tables:
-        fields += [("index", "i8"), ("entries", ENTRY, (groups * views,))]
+        fields += [("index", "i8"), ("entries", ENTRY, (groups * VIEWS,))]
     return np.dtype([*fields, ("padding", "u1", (-np.dtype(fields).itemsize % CACHE_LINE,))])
 
 
-class IncrementalHeuristic(Protocol):
+class Guide(Protocol):
     """A heuristic that follows a node move by move.
 
     Its work on a child comes in three passes, so that each waits for memory only once.
@@ -67,7 +64,7 @@ class IncrementalHeuristic(Protocol):
 
 
 @define
-class DepthFirstBatches:
+class Tree:
     """One thread's search."""
 
     automaton: Records
@@ -85,7 +82,7 @@ class DepthFirstBatches:
     peak: int = 0
 
     @classmethod
-    def of(cls, automaton: Records, node: np.dtype[Any]) -> "DepthFirstBatches":
+    def of(cls, automaton: Records, node: np.dtype[Any]) -> "Tree":
         deepest, most_children = deepest_bound(node), BATCH * WAYS
         return cls(
             automaton,
@@ -98,21 +95,21 @@ class DepthFirstBatches:
             letters=Column.zeros(deepest, "u1"),
         )
 
-    def estimate_root(self, heuristic: IncrementalHeuristic) -> None:
+    def plant(self, guide: Guide) -> None:
         """Estimate the root, whose tiles and blank are set, and raise the bound to match."""
         root = self.root[0]
         root.last.state = root.last.blank
-        for view in range(heuristic.views()):
-            h = root.slack[view] = heuristic.start(root, view)
+        for view in range(guide.views()):
+            h = root.slack[view] = guide.start(root, view)
             if h > self.bound:
                 self.bound += (h - self.bound + 1) & ~1  # Every solution has the bound's parity.
-        for view in range(heuristic.views()):
+        for view in range(guide.views()):
             root.slack[view] = self.bound - root.slack[view]
         self.push_root()
 
     def deepen(self) -> None:
         self.bound += 2
-        for view in range(len(self.root[0].slack)):
+        for view in range(VIEWS):
             self.root[0].slack[view] += 2
         self.push_root()
 
@@ -154,16 +151,16 @@ class DepthFirstBatches:
             child.moves[word], child.last, child.tile, child.depth = moves, move, tile, depth + 1
             survivors[place] = place
 
-    def prune(self, heuristic: IncrementalHeuristic, view: int, count: int) -> int:
+    def sift(self, guide: Guide, view: int, count: int) -> int:
         """Keep the survivors that are within the bound in this view too; return how many."""
         children, survivors, kept = self.children, self.survivors[:count], 0
         for place in survivors:
-            heuristic.follow(children[place], view)
+            guide.follow(children[place], view)
         for place in survivors:
-            heuristic.fetch(children[place])
+            guide.fetch(children[place])
         for place in survivors:
             child = children[place]
-            slack = child.slack[view] = child.slack[view] - 1 - heuristic.change(child)
+            slack = child.slack[view] = child.slack[view] - 1 - guide.change(child)
             survivors[kept] = place
             kept += slack >= 0
         return kept
@@ -175,40 +172,34 @@ class DepthFirstBatches:
         self.size += count
         self.peak = max(self.peak, self.size)
 
-    def write_moves(self, node: Any) -> None:
+    def spell(self, node: Any) -> None:
         for depth in range(node.depth):
             word, place = divmod(depth, MOVES_PER_WORD)
             self.letters[depth] = node.moves[word] >> 2 * place & 3
 
 
-def search_batches(
-    search: DepthFirstBatches,
-    heuristic: IncrementalHeuristic,
-    from_root: bool,
-    last_bound: int,
-    budget: int,
-) -> bool:
+def sweep(tree: Tree, guide: Guide, plant: bool, last_bound: int, budget: int) -> bool:
     """Tell whether a goal turns up within the budget of expansions and bounds up to the last."""
-    search.expanded = search.generated = search.iterations = search.peak = 0
-    if from_root:
-        search.estimate_root(heuristic)
-    while search.bound <= len(search.letters):
-        if search.size == 0:
-            if search.bound >= last_bound:
+    tree.expanded = tree.generated = tree.iterations = tree.peak = 0
+    if plant:
+        tree.plant(guide)
+    while tree.bound <= len(tree.letters):
+        if tree.size == 0:
+            if tree.bound >= last_bound:
                 break
-            search.deepen()
+            tree.deepen()
             continue
         # No goal lies above the bound, and only a goal has h = 0, so this is the goal test.
-        if search.stack[search.size - 1].depth == search.bound:
-            search.write_moves(search.stack[search.size - 1])
+        if tree.stack[tree.size - 1].depth == tree.bound:
+            tree.spell(tree.stack[tree.size - 1])
             return True
-        if search.expanded == budget:
+        if tree.expanded == budget:
             break
-        count = search.pop_batch(budget - search.expanded)
-        search.make_children(count)
-        for view in range(heuristic.views()):
-            count = search.prune(heuristic, view, count)
-        search.push_survivors(count)
+        count = tree.pop_batch(budget - tree.expanded)
+        tree.make_children(count)
+        for view in range(guide.views()):
+            count = tree.sift(guide, view, count)
+        tree.push_survivors(count)
     return False
 
 

@@ -20,7 +20,8 @@ _BLANK_WORD = re.compile(r"|b|x{1,4}|[_.*·□#-]{1,4}|-1|-1\.0*|blank|empty|non
 _NUMBER = re.compile(r"\d{1,4}(?:\.0*)?|\d(?:\.\d{1,20})?e\+0\d")
 _HEXADECIMAL = {letter: int(letter, 16) for letter in "abcdef"}
 _ALPHABET = {letter: tile for tile, letter in enumerate("abcdefghijklmnopqrstuvwxyz", start=1)}
-_EXAMPLE = "if that is meant, see 'Two blanks or equal tiles' in docs/boards.md"
+REPEATED = "is repeated"
+EQUAL_TILES = "; if that is meant, see 'Two blanks or equal tiles' in docs/boards.md"
 
 
 class ShapeUnknown(ValueError):
@@ -153,7 +154,8 @@ def _misnumbered(cells: Sequence[object], tiles: Sequence[int | None], columns: 
     elif tile >= count:
         cause = f"tile {tile} is too high for a board of {count} cells, and {missing}"
     else:
-        cause = f"{_tile_name(tile)} is repeated, and {missing}; {_EXAMPLE}"
+        is_one_slip = tile != BLANK and len(set(tiles)) == count - 1
+        cause = f"{_tile_name(tile)} {REPEATED}, and {missing}" + EQUAL_TILES * (not is_one_slip)
     return BadRow(cause, at // columns)
 
 

@@ -5,9 +5,9 @@ from typing import TypeAlias
 
 from nsearch.puzzles.tiles.geometry import Shape
 from nsearch.puzzles.tiles.goals import GOALS
-from nsearch.puzzles.tiles.text.cells import count_faults, is_blank, is_cell
-from nsearch.puzzles.tiles.text.entries import Entry, Fault, Field, role_of
-from nsearch.puzzles.tiles.text.rows import WHOLE_BOARD, cells_in, is_nearly_board, plain
+from nsearch.puzzles.tiles.reading.cells import count_faults, is_blank, is_cell
+from nsearch.puzzles.tiles.reading.entries import Entry, Fault, Field, role_of
+from nsearch.puzzles.tiles.reading.rows import WHOLE_BOARD, cells_in, is_nearly_board, plain
 
 Record: TypeAlias = list[tuple[str, object]]  # Names are in lower case, and empty if unknown.
 

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from nsearch.puzzles.tiles.text.cells import count_faults, is_cell
-from nsearch.puzzles.tiles.text.rows import cells_in, plain
+from nsearch.puzzles.tiles.reading.cells import count_faults, is_cell
+from nsearch.puzzles.tiles.reading.rows import cells_in, plain
 
 _MARK = re.compile(
     r"""(?<![\[({|/]) \# (?![ ]?[,;|/\])}])  # Not a cell between delimiters,

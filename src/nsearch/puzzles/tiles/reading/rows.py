@@ -8,7 +8,7 @@ field is a cell, since it may be the blank.
 import re
 import unicodedata
 
-from nsearch.puzzles.tiles.text.cells import count_faults, is_blank
+from nsearch.puzzles.tiles.reading.cells import count_faults, is_blank
 
 WORD = re.compile(r"[^\s,;|/()\[\]{}]+")
 BRACKET = re.compile(r"[()\[\]{}]")

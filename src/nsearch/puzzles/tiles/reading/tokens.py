@@ -7,11 +7,11 @@ from typing import NamedTuple, TypeAlias
 
 from nsearch.puzzles.tiles.geometry import MAX_SIDE, Shape
 from nsearch.puzzles.tiles.goals import GOALS
-from nsearch.puzzles.tiles.text.cells import count_faults, is_cell, quoted
-from nsearch.puzzles.tiles.text.comments import without_comment
-from nsearch.puzzles.tiles.text.entries import Entry, Fault, Field, Role, role_of, role_of_title
-from nsearch.puzzles.tiles.text.records import Records
-from nsearch.puzzles.tiles.text.rows import (
+from nsearch.puzzles.tiles.reading.cells import count_faults, is_cell, quoted
+from nsearch.puzzles.tiles.reading.comments import without_comment
+from nsearch.puzzles.tiles.reading.entries import Entry, Fault, Field, Role, role_of, role_of_title
+from nsearch.puzzles.tiles.reading.records import Records
+from nsearch.puzzles.tiles.reading.rows import (
     BRACKET,
     WHOLE_BOARD,
     WORD,
@@ -20,7 +20,7 @@ from nsearch.puzzles.tiles.text.rows import (
     plain,
     split_rows,
 )
-from nsearch.puzzles.tiles.text.statements import Statement, open_brackets
+from nsearch.puzzles.tiles.reading.statements import Statement, open_brackets
 
 
 class Row(NamedTuple):

@@ -4,10 +4,10 @@ import csv
 import re
 from itertools import groupby, zip_longest
 
-from nsearch.puzzles.tiles.text.cells import count_faults, is_cell
-from nsearch.puzzles.tiles.text.entries import Entry, Fault, role_of
-from nsearch.puzzles.tiles.text.fields import NO_BOARD, Record, choose_fields, is_column_name
-from nsearch.puzzles.tiles.text.rows import WHOLE_BOARD, cells_in, plain
+from nsearch.puzzles.tiles.reading.cells import count_faults, is_cell
+from nsearch.puzzles.tiles.reading.entries import Entry, Fault, role_of
+from nsearch.puzzles.tiles.reading.fields import NO_BOARD, Record, choose_fields, is_column_name
+from nsearch.puzzles.tiles.reading.rows import WHOLE_BOARD, cells_in, plain
 
 _JSON = re.compile(r"""[\s\[]*+\{\s*(["'])[^"']*\1\s*:|\s*\[\s*"[^"]{9}""")
 _COMMENT = re.compile(r"\s*(?:#\s|//)")

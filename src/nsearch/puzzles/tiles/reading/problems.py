@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Iterator
 from itertools import chain
 
-from nsearch.puzzles.tiles.text.entries import Entry, Fault
-from nsearch.puzzles.tiles.text.layout import gather_boards
-from nsearch.puzzles.tiles.text.statements import join_lines
-from nsearch.puzzles.tiles.text.tokens import tokenize
+from nsearch.puzzles.tiles.reading.entries import Entry, Fault
+from nsearch.puzzles.tiles.reading.layout import gather_boards
+from nsearch.puzzles.tiles.reading.statements import join_lines
+from nsearch.puzzles.tiles.reading.tokens import tokenize
 
 _MOST_WAITING = 10_000
 _NOTHING = "no board found: expected tiles, such as 283104765 or '1 2 3/4 5 0'"

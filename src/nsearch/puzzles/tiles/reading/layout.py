@@ -8,10 +8,10 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 
 from nsearch.puzzles.tiles.geometry import Shape
-from nsearch.puzzles.tiles.text.cells import count_faults, is_blank
-from nsearch.puzzles.tiles.text.entries import Entry, Fault, Grid, Role
-from nsearch.puzzles.tiles.text.rows import is_nearly_board, tidied
-from nsearch.puzzles.tiles.text.tokens import Heading, Row, Token
+from nsearch.puzzles.tiles.reading.cells import count_faults, is_blank
+from nsearch.puzzles.tiles.reading.entries import Entry, Fault, Grid, Role
+from nsearch.puzzles.tiles.reading.rows import is_nearly_board, tidied
+from nsearch.puzzles.tiles.reading.tokens import Heading, Row, Token
 
 _SMALLEST_SQUARE = 4
 _NO_GOAL = "no board or name follows the label"
