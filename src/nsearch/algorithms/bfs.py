@@ -1,5 +1,6 @@
 """Breadth-first search: every state one move away, then every state two moves away, and so on."""
 
+from math import inf
 from typing import Any, ClassVar
 
 from attrs import frozen
@@ -8,10 +9,13 @@ from nsearch.algorithms.a_star import was_in_order
 from nsearch.engine.assembly import best_first, breadth_first
 from nsearch.engine.loops.base import Loop
 from nsearch.engine.numbers import at_most_true
-from nsearch.engine.task import Events, LoopAlgorithm, Task, price
+from nsearch.engine.task import Events, LoopAlgorithm, Pausing, Task, price
 from nsearch.engine.traversal import Traversal
 from nsearch.frontiers.audited import Audited
+from nsearch.protocols import Node
 from nsearch.results import Solution
+
+LOOK_AFTER = 1 << 12  # Expansions, for each goal.
 
 
 @frozen
@@ -34,11 +38,25 @@ class BFS(LoopAlgorithm):
         if not isinstance(search.frontier, Audited):
             task.meter.lower_bound = lambda: at_most_true(search.least_cost_of(int(search.loop.g)))
         search.begin()
-        goal = yield from search.next_goal()
+        stops_early = self.frontier is None and self.visited is None and task.problem.goals
+        goal = yield from _queued_goal(search) if stops_early else search.next_goal()
         if goal is None:
             raise search.failure()
         search.report_goal(goal)
         yield with_fewest_moves(search, search.route_to(goal), was_in_order(search, goal[1]))
+
+
+def _queued_goal(search: Traversal[Loop]) -> Pausing[Node | None]:
+    """Look now and then for a goal in the queue, so as not to expand the rest of its layer.
+
+    The layer before it is still expanded, since the guarantee rests on the costs of its moves.
+    """
+    loop, goals = search.loop, search.task.problem.goals
+    while True:
+        goal = yield from search.next_goal(LOOK_AFTER * len(goals) + loop.expanded // 8)
+        if goal is not None or not loop.paused:
+            return goal
+        loop.ceiling = min((g for g in map(search.cost_of, goals) if g is not None), default=inf)
 
 
 def with_fewest_moves(

@@ -17,6 +17,7 @@ from nsearch.compiled.containers.hash_tables import (
     ProbedTable,
 )
 from nsearch.compiled.containers.heaps import COST_LIMIT, PackedBuckets, PackedHeap, Pool
+from nsearch.compiled.containers.path import PackedPath
 from nsearch.compiled.containers.prefetch import add_prefetching
 from nsearch.compiled.containers.vectors import LINK, Queue, Vector
 from nsearch.compiled.kernels.loader import load
@@ -122,6 +123,8 @@ class PackedBackend(Backend):
         return Vector(Column.zeros(self.packing.branching, child))
 
     def table(self) -> Any:
+        if (own := self.packing.table(self.cost_type)) is not None:
+            return self._table(own)
         if self.packing.never_zero and self.packing.state_type.names is None:
             return self._table(ProbedTable.of(self.cost_type))
         return self._table(IndexedTable.of(self.packing.state_type, self.cost_type))
@@ -129,8 +132,8 @@ class PackedBackend(Backend):
     def small_table(self) -> Any:
         return self.hash_chain()
 
-    def path_table(self) -> Any:
-        return self._table(PackedChain.of(self.packing.state_type, self.packing.state_type))
+    def path(self, start: Any) -> Any:
+        return self._table(PackedPath.of(self.packing.state_type, start))
 
     def hash_chain(self) -> Any:
         return self._table(PackedChain.of(self.packing.state_type, self.cost_type))

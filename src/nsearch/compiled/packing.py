@@ -65,6 +65,10 @@ class Packing:
         """Return a goal test, if comparing packed states with the packed goals is not one."""
         return None
 
+    def table(self, cost: str) -> Any:
+        """Return a visited set that suits these states better than a hash table, if one does."""
+        return None
+
     def ranker(self) -> Any:
         """Return a part whose method `of` ranks a packed state."""
         raise NotImplementedError

@@ -16,7 +16,7 @@ from nsearch.engine.loops.wrappers import CountingMoves, NoReopening, Transposit
 from nsearch.engine.numbers import exactly_addable
 from nsearch.engine.parts import make_frontier, make_visited
 from nsearch.engine.priorities import SUM, Order
-from nsearch.engine.search_tree import CurrentPath, NoTree
+from nsearch.engine.search_tree import NoTree
 from nsearch.engine.task import LoopAlgorithm, Task
 from nsearch.engine.traversal import Traversal
 from nsearch.frontiers import Beam, Heap
@@ -129,7 +129,7 @@ def depth_first(
         visited = make_visited(backend, algorithm.visited, clears=True)
     if visited is not None and table_size is not None:
         visited = Bounded(table_size, visited)
-    path = CurrentPath(backend.path_table(), start, start)
+    path = backend.path(start)
     loop = DepthFirstLoop(
         space=_space(backend, heuristic, backward=False, count_moves=count_moves),
         goal=backend.goal(endless=False),

@@ -10,7 +10,7 @@ from attrs import define, frozen
 
 from nsearch.engine.loops.base import Goal, Loop, Space
 from nsearch.engine.problem import Problem, never
-from nsearch.engine.search_tree import SearchTree
+from nsearch.engine.search_tree import CurrentPath, SearchTree
 from nsearch.frontiers import Buckets, Deepening, Heap
 from nsearch.protocols import Frontier, Heuristic, Node, Successors, Visited
 from nsearch.runtime.meter import Meter
@@ -102,9 +102,8 @@ class Backend:
         """Return a table that is often cleared."""
         return {}
 
-    def path_table(self) -> Any:
-        """Return a table of states for states, which has `popitem` and `setdefault`."""
-        return {}
+    def path(self, start: Any) -> Any:
+        return CurrentPath({}, start, start)
 
     def hash_chain(self) -> Visited:
         return HashChain()

@@ -70,6 +70,9 @@ class CurrentPath(NoTree):
     def route(self, node: Node) -> list[Any]:
         return [*list(self.parents)[: node[2]], node[0]]
 
+    def __len__(self) -> int:
+        return len(self.parents)
+
 
 def retrace(
     end: Any, roots: Collection[Any], cost_of: Callable[[Any], Any], predecessors: Successors

@@ -1,6 +1,6 @@
 """A loop in progress, run a slice at a time so that limits and Ctrl-C are heard in between."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sized
 from functools import partial
 from itertools import chain
 from math import inf
@@ -167,7 +167,7 @@ class Traversal(Generic[L]):
     def stored(self) -> int:
         if self.visited is not None:
             return len(self.visited)
-        path = len(self.tree.parents) if isinstance(self.tree, CurrentPath) else 0
+        path = len(self.tree) if isinstance(self.tree, Sized) else 0
         return len(self.frontier) + path
 
     def _explain(self) -> None:

@@ -34,8 +34,13 @@ class Column:
         self.width = self.array.shape[-1]
 
     def resize(self, length: int) -> None:
-        """Grow or shrink in place, so that a large array is never held twice."""
+        """Grow or shrink in place, so that a large array is never held twice.
+
+        New items hold anything. Numpy would touch every page to zero them, if it might write.
+        """
+        self.array.flags.writeable = False
         self.array.resize(length, refcheck=False)
+        self.array.flags.writeable = True
         self.hold(self.array)
 
     def clear(self) -> None:

@@ -223,10 +223,6 @@ class PackedChain(HashChain):
             self.add(chain, state, cost)
         return is_new
 
-    def setdefault(self, state: Any, value: Any) -> None:
-        """For `CurrentPath`, which keeps a state where others keep a cost."""
-        self.admit(state, value, self.chain_of(state))
-
     def grow_if_crowded(self) -> None:
         """`reserve` has seen to it."""
 

@@ -4,6 +4,7 @@ from typing import Any, Protocol
 
 from attrs import frozen
 
+from nsearch.compiled.containers.direct_table import DirectTable
 from nsearch.compiled.containers.hash_tables import IndexedTable, PackedChain, ProbedTable
 from nsearch.compiled.containers.heaps import PackedBuckets, PackedHeap
 from nsearch.engine.abilities import offers
@@ -81,14 +82,14 @@ class PrefetchingFrontier:
 
 
 def add_prefetching(loop: Loop, table: Visited | None) -> None:
-    if not isinstance(table, ProbedTable | IndexedTable | PackedChain):
+    if not isinstance(table, ProbedTable | DirectTable | IndexedTable | PackedChain):
         return
     space: object = (plain := loop.space)
     loop.space = Prefetching(plain, table)
     if (
         isinstance(loop, BestFirstLoop)
         and isinstance(loop.frontier, PackedHeap | PackedBuckets)
-        and isinstance(table, ProbedTable)  # Wider states do not repay looking ahead.
+        and isinstance(table, ProbedTable | DirectTable)  # Wider states do not repay it.
         and offers(space, CheapSuccessors)
     ):
         loop.frontier = PrefetchingFrontier(loop.frontier, Prefetching(space.preview(), table))

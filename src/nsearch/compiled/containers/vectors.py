@@ -13,6 +13,7 @@ from numpy.typing import DTypeLike, NDArray
 
 from nsearch.compiled.containers.columns import Column
 
+SMALL_GROWTH = 1 << 16  # Items. Up to here a list doubles, since growing may copy it.
 LINK = "u4"
 MOST_ITEMS = (1 << 31) - 1
 
@@ -31,7 +32,7 @@ class Vector:
         if needed > MOST_ITEMS:
             raise MemoryError
         if needed > len(self.items):
-            self.items.resize(needed + needed // 16)
+            self.items.resize(needed + max(needed // 16, min(needed, SMALL_GROWTH)))
 
     def append(self, item: Any) -> None:
         self.items[self.size] = item

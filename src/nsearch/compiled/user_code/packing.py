@@ -15,6 +15,7 @@ from typing import Any
 from attrs import define, frozen
 
 from nsearch.compiled.containers.columns import Column, tuple_of
+from nsearch.compiled.containers.direct_table import MOST_FIELDS, DirectTable
 from nsearch.compiled.kernels.loader import in_background
 from nsearch.compiled.packing import Packing
 from nsearch.compiled.user_code import adapters
@@ -28,7 +29,7 @@ from nsearch.engine.loops.base import Loop
 from nsearch.engine.problem import nearby_states
 from nsearch.engine.task import Task
 from nsearch.primitives.bits import fingerprint
-from nsearch.primitives.markers import CannotCompile, StartOver
+from nsearch.primitives.markers import CannotCompile, Flag, StartOver
 from nsearch.protocols import Heuristic, Node
 from nsearch.runtime.meter import Meter
 
@@ -40,11 +41,11 @@ REMEMBERED_CHILDREN = 1 << 13
 MOST_BRANCHING = 1 << 22
 
 
-@frozen
+@define
 class Adapted:
     """The `Space` of packed states, whose functions are adapters.
 
-    It remembers the children of recent states, so that looking ahead does not cost a second call.
+    Once it has a preview, it remembers the children of recent states, to spare a second call.
     """
 
     expander: int
@@ -52,8 +53,11 @@ class Adapted:
     branching: int
     parents: Column  # For each row: the state whose children it holds, and how many.
     children: Column
+    remembers: Flag = False
 
     def successors(self, state: Any) -> Any:
+        if not self.remembers:
+            return self.children[: call(self.expander, 0, (state, self.children[: self.branching]))]
         row = fingerprint(state) * len(self.parents) >> 32
         children = self.children[row * self.branching : (row + 1) * self.branching]
         parent, count = self.parents[row]
@@ -64,6 +68,7 @@ class Adapted:
         return children[:count]
 
     def preview(self) -> "Preview":
+        self.remembers = True
         return Preview(self)
 
     def estimate(self, state: Any) -> float:
@@ -181,6 +186,12 @@ class SourcePacking(Packing):
             Column.zeros(rows, tuple_of(self.state_type, "i8")),
             Column.zeros(rows * self.branching, adapters.child_type(layout)),
         )
+
+    def table(self, cost: str) -> DirectTable | None:
+        layout = self.layout
+        if layout.words > 1 or len(layout.fields) > MOST_FIELDS:
+            return None
+        return DirectTable.of(cost, [field.shift for field in layout.fields], layout.salt)
 
     def goal_test(self) -> CalledTest | None:
         if (accepts := self.source.accepts) is None:

@@ -27,6 +27,8 @@ class BreadthFirstLoop(Loop):
             if is_goal(state):
                 found = node
                 break
+            if depth >= self.ceiling:
+                continue
             if expanded >= max_expanded or generated >= max_generated:
                 paused.append(node)
                 break
