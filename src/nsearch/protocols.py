@@ -133,6 +133,25 @@ class Combined(Protocol):
         """Return the same combination of others."""
 
 
+class WrapsFunctions(Protocol):
+    """A heuristic that is built round functions of the user's, which may be `njit`."""
+
+    @property
+    def functions(self) -> Sequence[Callable[..., Any]]:
+        """The functions that a compiled search would have to compile."""
+
+
+class HasPackedForm(Protocol):
+    """A heuristic that a compiled search can use, though it is no `njit` function itself."""
+
+    def packed(self, estimator_of: Callable[[Heuristic], Any], abstracter_of: Any) -> Any:
+        """Return a part with a method `estimate`, made with the help of these two.
+
+        `estimator_of` gives that part for another heuristic. `abstracter_of(function, layout)`
+        compiles a function from the search's states to states of another layout.
+        """
+
+
 class EstimatesBatches(Protocol):
     """A heuristic that is quicker for many states at once. `batched` makes one."""
 

@@ -125,14 +125,14 @@ class AbstractionDatabase:
                 self._cost_of = cost_of
         meter.discount_memory()
 
-    def packed(self, estimator_of: Callable[[Any], Any], layout: Any) -> Any:
-        from nsearch.compiled.user_code.adapters import LookUp, abstracter
+    def packed(self, estimator_of: Callable[[Any], Any], abstracter_of: Any) -> Any:
+        from nsearch.compiled.user_code.adapters import LookUp
 
         if self._packed is None:
             raise CannotCompile("the pattern database was built by the interpreter")
         table, abstract = self._packed.table, self._packed.layout
         example = abstract.pack(self._simplify(self.goals[0]))
-        return LookUp(abstracter(self.abstraction, layout, abstract), example, table)
+        return LookUp(abstracter_of(self.abstraction, abstract), example, table)
 
     def _listed_back(self, meter: Meter) -> Callable[[Any, float], float]:
         search = _reach_all(list(map(self._simplify, self.goals)), self.moves, meter)

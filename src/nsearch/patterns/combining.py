@@ -41,7 +41,7 @@ class Maximum:
     def with_heuristics(self, heuristics: Sequence[Heuristic]) -> "Maximum":
         return Maximum(tuple(heuristics), self.over_tiles)
 
-    def packed(self, estimator_of: Callable[[Any], Any], layout: Any) -> Any:
+    def packed(self, estimator_of: Callable[[Any], Any], abstracter_of: Any) -> Any:
         return reduce(Larger, map(estimator_of, self.heuristics))
 
 

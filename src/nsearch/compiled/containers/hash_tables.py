@@ -26,7 +26,7 @@ SMALL = 1 << 20  # Slots. Up to here a table is kept sparse, for speed.
 
 def _larger_size(needed: int, growth: float) -> int:
     """A small table grows in long strides, since moving its entries costs more than its memory."""
-    return max(min(12 * needed, SMALL), int(growth * needed))
+    return max(min(6 * needed, SMALL), int(growth * needed))
 
 
 @define

@@ -33,11 +33,11 @@ class PackedPath:
         return cls(Vector.of(tuple_of(state_type, LINK)), Column.zeros(LEAST_CHAINS, LINK), start)
 
     def reserve(self, extra: int) -> bool:
+        self.steps.reserve(self.unlinked + extra + 1)
         if self.unlinked == 0 and len(self.steps) > self.chains:
             self.chains = 4 << len(self.steps).bit_length()
             self.links = Column.zeros(self.chains, LINK)
             self.unlinked, self.steps.size = len(self.steps), 0
-        self.steps.reserve(self.unlinked + extra + 1)
         if len(self.links) < self.chains + len(self.steps.items):
             self.links.resize(self.chains + len(self.steps.items))
         return self.unlinked > 0

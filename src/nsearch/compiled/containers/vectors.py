@@ -13,7 +13,7 @@ from numpy.typing import DTypeLike, NDArray
 
 from nsearch.compiled.containers.columns import Column
 
-SMALL_GROWTH = 1 << 16  # Items. Up to here a list doubles, since growing may copy it.
+COPIED_BYTES = 4 << 20  # A larger list grows in place.
 LINK = "u4"
 MOST_ITEMS = (1 << 31) - 1
 
@@ -31,8 +31,15 @@ class Vector:
         needed = self.size + extra
         if needed > MOST_ITEMS:
             raise MemoryError
-        if needed > len(self.items):
-            self.items.resize(needed + max(needed // 16, min(needed, SMALL_GROWTH)))
+        if needed <= len(self.items):
+            return
+        old = self.items.array
+        if old.nbytes > COPIED_BYTES:
+            self.items.resize(needed + needed // 16)
+        else:  # Only the items in use are copied, so the pages of the rest are never touched.
+            self.items.hold(np.empty(3 * needed, old.dtype))
+            used = self.size * old.itemsize
+            self.items.array.view(np.uint8)[:used] = old.view(np.uint8)[:used]
 
     def append(self, item: Any) -> None:
         self.items[self.size] = item

@@ -28,11 +28,14 @@ from numba.extending import intrinsic
 from nsearch.compiled.containers.columns import tuple_of
 from nsearch.compiled.extensions.sinks import SinkCompiler, new_count
 from nsearch.compiled.extensions.spans import WORD, SpanType
-from nsearch.compiled.user_code.copies import Copies, copies_of
-from nsearch.compiled.user_code.functions import name_of, split
+from nsearch.compiled.kernels.loader import in_background
+from nsearch.compiled.user_code.copies import Copies
+from nsearch.compiled.user_code.faithful import faithful
+from nsearch.compiled.user_code.functions import name_of
 from nsearch.compiled.user_code.layouts import Layout, is_same_kind
 from nsearch.compiled.user_code.shared_data import kind_of_data, reader, words_of
 from nsearch.primitives.markers import CannotCompile
+from nsearch.runtime.meter import Meter
 
 # The loop adds costs as floats. A route from both ends is three terms, which must stay exact.
 LARGEST_WHOLE_COST = 1 << 51
@@ -59,16 +62,14 @@ class Closure(int):
 
     entry: Callable[..., Any]
     owned: tuple[Any, ...]
-    is_new: bool  # Its code has just been compiled.
 
     @classmethod
-    def of(cls, adapter: Any, args: tuple[Any, ...], *, is_new: bool) -> "Closure":
+    def of(cls, adapter: Any, args: tuple[Any, ...]) -> "Closure":
         [compiled] = adapter.overloads.values()
         code = compiled.library.get_pointer_to_function(compiled.fndesc.llvm_func_name)
         words = np.array([code, *words_of(args)], np.int64)
         closure = cls(words.ctypes.data)
-        closure.entry, closure.is_new = compiled.entry_point, is_new
-        closure.owned = adapter, args, words
+        closure.entry, closure.owned = compiled.entry_point, (adapter, args, words)
         return closure
 
     def call(self, *arguments: Any) -> Any:
@@ -127,40 +128,49 @@ def child_type(layout: Layout) -> Any:
     return tuple_of("u1", layout.state_type, "f8")  # Moves are named later, on the route alone.
 
 
-def expander(successors: Any, layout: Layout) -> Closure:
-    """Return `expand(packed, children) -> count`."""
-    return _closure(successors, _expander, layout)
+@frozen
+class Adapters:
+    """Makes closures for states of one layout. What is not compiled yet waits on the meter."""
 
+    layout: Any  # For `estimator`, anything with a `kind`, a `packed_kind` and an `unpacker`.
+    meter: Meter
+    optional: bool = False  # See `in_background`.
 
-def estimator(heuristic: Any, layout: Any) -> Closure:
-    """Return `estimate(packed)`. Of a layout it needs `kind`, `packed_kind` and `unpacker`."""
-    return _closure(heuristic, _estimator, layout)
+    def expander(self, successors: Any) -> Closure:
+        """Return `expand(packed, children) -> count`."""
+        return self._closure(successors, _expander)
 
+    def estimator(self, heuristic: Any) -> Closure:
+        """Return `estimate(packed)`."""
+        return self._closure(heuristic, _estimator)
 
-def tester(accepts: Any, layout: Layout) -> Closure:
-    """Return `is_goal(packed)`."""
-    return _closure(accepts, _tester, layout)
+    def tester(self, accepts: Any) -> Closure:
+        """Return `is_goal(packed)`."""
+        return self._closure(accepts, _tester)
 
+    def abstracter(self, abstraction: Any, abstract: Layout) -> Closure:
+        """Return `abstract(packed) -> (fits, packed abstract state)`."""
+        return self._closure(abstraction, _abstracter, abstract)
 
-def abstracter(abstraction: Any, layout: Layout, abstract: Layout) -> Closure:
-    """Return `abstract(packed) -> (fits, packed abstract state)`."""
-    return _closure(abstraction, _abstracter, layout, abstract)
+    def _closure(self, bound: Any, make: Callable[..., Any], *more: Layout) -> Closure:
+        function = faithful(bound)
+        copies, data = function.copies, kind_of_data(function.args)
+        if copies.difference:
+            raise CannotCompile(copies.difference)
+        key = make, data, self.layout, *more
 
+        def compile_adapter() -> Any:
+            try:
+                return copies.kept.get(key) or copies.keep(key, make(copies, *key[1:]))
+            except (NumbaError, UnsupportedBytecodeError, TypeError) as error:
+                raise CannotCompile(f"numba cannot compile {name_of(bound)}:\n{error}") from None
 
-def _closure(bound: Any, compile_adapter: Callable[..., Any], *layouts: Any) -> Closure:
-    function, args = split(bound)
-    copies, data = copies_of(function), kind_of_data(args)
-    if copies.difference:
-        raise CannotCompile(copies.difference)
-    key = compile_adapter, data, layouts
-    if (adapter := copies.kept.get(key)) is not None:
-        return Closure.of(adapter, args, is_new=False)
-    try:
-        with global_compiler_lock:
-            adapter = copies.keep(key, compile_adapter(copies, data, *layouts))
-    except (NumbaError, UnsupportedBytecodeError, TypeError) as error:
-        raise CannotCompile(f"numba cannot compile {name_of(function)}:\n{error}") from None
-    return Closure.of(adapter, args, is_new=True)
+        if (adapter := copies.kept.get(key)) is None:
+            adapter = in_background(
+                self.meter, "compiling", compile_adapter, optional=self.optional
+            )
+            self.meter.discount_memory()
+        return Closure.of(adapter, function.args)
 
 
 def _expander(copies: Copies, data: Any, layout: Layout) -> Any:
@@ -253,8 +263,9 @@ def _compiled(adapter: Callable[..., Any], result: Any, *arguments: Any) -> Any:
 
 def _result_kind(function: Any, kind: Any, data: Any) -> Any:
     context = function.typingctx
-    context.refresh()
-    return context.resolve_function_type(numba.typeof(function), (kind, *data), {}).return_type
+    with global_compiler_lock:
+        context.refresh()
+        return context.resolve_function_type(numba.typeof(function), (kind, *data), {}).return_type
 
 
 def _require_state(function: Any, found: Any, kind: Any) -> None:

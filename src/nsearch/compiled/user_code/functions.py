@@ -2,12 +2,15 @@
 
 import sys
 from collections.abc import Callable
+from itertools import chain
 from typing import Any
 
 from attrs import frozen
 
+from nsearch.engine.abilities import offers
 from nsearch.engine.heuristics import parts_of
 from nsearch.primitives.with_args import WithArgs
+from nsearch.protocols import WrapsFunctions
 
 
 def _same(value: Any) -> Any:
@@ -44,7 +47,8 @@ def is_jitted(function: object) -> bool:
 def functions_in(heuristic: Any) -> tuple[Any, ...]:
     """Return the user's functions that a heuristic is made from."""
     parts = () if heuristic is None else parts_of(heuristic)
-    return tuple(each for part in parts for each in getattr(part, "functions", (part,)))
+    inner = (part.functions if offers(part, WrapsFunctions) else [part] for part in parts)
+    return tuple(chain.from_iterable(inner))
 
 
 def name_of(function: Any) -> str:

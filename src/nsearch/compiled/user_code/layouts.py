@@ -65,7 +65,7 @@ class Field(NamedTuple):
     lowest: int  # The value that is stored as 0.
 
 
-@frozen
+@frozen(cache_hash=True)
 class Layout:
     kind: Any
     widths: tuple[int, ...]

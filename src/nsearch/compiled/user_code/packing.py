@@ -16,10 +16,17 @@ from attrs import define, frozen
 
 from nsearch.compiled.containers.columns import Column, tuple_of
 from nsearch.compiled.containers.direct_table import MOST_FIELDS, DirectTable
-from nsearch.compiled.kernels.loader import in_background
 from nsearch.compiled.packing import Packing
-from nsearch.compiled.user_code import adapters
-from nsearch.compiled.user_code.adapters import Called, TooManyChildren, TooNarrow, call
+from nsearch.compiled.user_code.adapters import (
+    LARGEST_WHOLE_COST,
+    TOO_COSTLY,
+    Adapters,
+    Called,
+    TooManyChildren,
+    TooNarrow,
+    call,
+    child_type,
+)
 from nsearch.compiled.user_code.audit import Audit
 from nsearch.compiled.user_code.copies import Copies
 from nsearch.compiled.user_code.faithful import Faithful, faithful
@@ -31,11 +38,9 @@ from nsearch.engine.task import Task
 from nsearch.primitives.bits import fingerprint
 from nsearch.primitives.markers import CannotCompile, Flag, StartOver
 from nsearch.protocols import Heuristic, Node
-from nsearch.runtime.meter import Meter
 
 NO_ESTIMATOR = Called(0)  # Of the same type as a heuristic, so that both share a compiled loop.
 SAMPLE_SIZE = 500
-AUDITED_AT_FIRST = 32
 FIRST_BRANCHING = 64
 REMEMBERED_CHILDREN = 1 << 13
 MOST_BRANCHING = 1 << 22
@@ -117,7 +122,6 @@ class SourcePacking(Packing):
     most_children: int
     copies: Copies  # Of the successor function.
     audit: Audit
-    compiling: Callable[[Callable[[], Any]], Any]
 
     @classmethod
     def of(cls, source: Source, task: Task) -> "SourcePacking":
@@ -127,10 +131,9 @@ class SourcePacking(Packing):
         ends = [source.encode(state) for state in (*problem.starts, *problem.goals)]
         successors = faithful(source.successors)
         guess = _guess_for(successors, ends)
-        audit = Audit(guess.layout.pack, partial(_sample, successors, ends, AUDITED_AT_FIRST))
-        compile_for_task = partial(compiling, task.meter, optional=problem.own_moves)
-        copies = successors.copies
-        return cls(source, guess, guess.layout, guess.branching, copies, audit, compile_for_task)
+        adapters = Adapters(guess.layout, task.meter, optional=problem.own_moves)
+        audit = Audit(adapters, partial(_sample, successors, ends))
+        return cls(source, guess, guess.layout, guess.branching, successors.copies, audit)
 
     @property
     def state_type(self) -> Any:
@@ -172,19 +175,16 @@ class SourcePacking(Packing):
     def space(self, heuristic: Heuristic | None, *, backward: bool) -> Adapted:
         source, layout = self.source, self.layout
         moves = source.predecessors if backward else source.successors
-        expander = self.compiling(partial(adapters.expander, moves, layout))
-        self.audit.add_expander(moves, expander, layout, self.branching)
-        estimator = NO_ESTIMATOR
+        expander, estimator = self.audit.expander(moves, self.branching), NO_ESTIMATOR
         if heuristic is not None:
-            heuristic = source.heuristic or heuristic
-            estimator = self.compiling(partial(estimator_of, heuristic, layout, self.audit))
+            estimator = self.audit.estimator(source.heuristic or heuristic)
         rows = max(1, REMEMBERED_CHILDREN // self.branching)
         return Adapted(
             expander,
             estimator,
             self.branching,
             Column.zeros(rows, tuple_of(self.state_type, "i8")),
-            Column.zeros(rows * self.branching, adapters.child_type(layout)),
+            Column.zeros(rows * self.branching, child_type(layout)),
         )
 
     def table(self, cost: str) -> DirectTable | None:
@@ -194,18 +194,15 @@ class SourcePacking(Packing):
         return DirectTable.of(cost, [field.shift for field in layout.fields], layout.salt)
 
     def goal_test(self) -> CalledTest | None:
-        if (accepts := self.source.accepts) is None:
-            return None
-        tester = self.compiling(partial(adapters.tester, accepts, self.layout))
-        self.audit.add_value(accepts, tester, bool)
-        return CalledTest(tester)
+        accepts = self.source.accepts
+        return None if accepts is None else CalledTest(self.audit.tester(accepts))
 
     def run(self, kernel: Callable[..., Node | None], loop: Loop, *budget: int) -> Node | None:
-        limit = adapters.LARGEST_WHOLE_COST if self.whole_costs else inf
+        limit = LARGEST_WHOLE_COST if self.whole_costs else inf
         with self._learning():
             found = kernel(loop, *budget)
         if max(loop.g, found[1] if found else 0) > limit:
-            raise CannotCompile(adapters.TOO_COSTLY)
+            raise CannotCompile(TOO_COSTLY)
         if self.audit.is_due(loop.expanded):
             self.audit.check(self.layout.unpack(loop.state))
         return found
@@ -224,21 +221,6 @@ class SourcePacking(Packing):
                 ) from None
             self.guess.branching = 16 * self.branching
             raise StartOver from None
-
-
-def compiling(meter: Meter, work: Callable[[], Any], *, optional: bool = False) -> Any:
-    result = in_background(meter, "compiling", work, optional=optional)
-    meter.discount_memory()
-    return result
-
-
-def estimator_of(heuristic: Any, layout: Any, audit: Audit) -> Any:
-    """Return the part that estimates for an `njit` heuristic, or for one made from such."""
-    if combine := getattr(heuristic, "packed", None):
-        return combine(partial(estimator_of, layout=layout, audit=audit), layout)
-    estimator = adapters.estimator(heuristic, layout)
-    audit.add_value(heuristic, estimator, float)
-    return Called(estimator)
 
 
 def _guess_for(successors: Faithful, ends: list[Any]) -> Guess:

@@ -1,7 +1,6 @@
 """Packed boards whose estimates come from a user's `njit` function over `board.tiles`."""
 
 from collections.abc import Callable, Iterator
-from functools import partial
 from typing import Any
 
 import numpy as np
@@ -12,9 +11,9 @@ from numba.extending import intrinsic
 
 from nsearch.compiled.containers.columns import Column
 from nsearch.compiled.extensions.parts import type_of
+from nsearch.compiled.user_code.adapters import Adapters
 from nsearch.compiled.user_code.audit import Audit
 from nsearch.compiled.user_code.functions import is_jitted
-from nsearch.compiled.user_code.packing import AUDITED_AT_FIRST, compiling, estimator_of
 from nsearch.engine.loops.base import Loop
 from nsearch.engine.problem import nearby_states
 from nsearch.engine.task import Task
@@ -22,7 +21,6 @@ from nsearch.protocols import Node
 from nsearch.puzzles.tiles.geometry import Tiles
 from nsearch.puzzles.tiles.heuristics import OverTiles
 from nsearch.puzzles.tiles.packed import BoardPacking
-from nsearch.runtime.meter import Meter
 
 
 @frozen
@@ -35,6 +33,9 @@ class SpreadTiles:
     @property
     def kind(self) -> Any:
         return types.UniTuple(types.int64, self.cells)
+
+    def pack(self, tiles: Tiles) -> Column:
+        return Column(np.array(tiles, "i8"))
 
     def unpacker(self) -> Any:
         def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
@@ -50,17 +51,16 @@ class SpreadTiles:
 class AnyEstimatePacking(BoardPacking):
     """Assumes nothing of the estimates, which may be real or far too high."""
 
-    meter: Meter
     audit: Audit
 
     @classmethod
     def of(cls, task: Task) -> "AnyEstimatePacking":
-        def first_states() -> Iterator[Tiles]:
-            boards = nearby_states(task.starts, task.problem.successors, AUDITED_AT_FIRST)
+        def first_states(count: int) -> Iterator[Tiles]:
+            boards = nearby_states(task.starts, task.problem.successors, count)
             return (board.tiles for board in boards)
 
-        audit = Audit(lambda tiles: Column(np.array(tiles, "i8")), first_states)
-        return cls(task.starts[0], task.meter, audit)
+        adapters = Adapters(SpreadTiles(len(task.starts[0].tiles)), task.meter)
+        return cls(task.starts[0], Audit(adapters, first_states))
 
     @property
     def stores_floats(self) -> bool:
@@ -68,10 +68,9 @@ class AnyEstimatePacking(BoardPacking):
 
     def part_for(self, heuristic: Any) -> Any:
         function = heuristic.function if isinstance(heuristic, OverTiles) else heuristic
-        if not is_jitted(function):
-            return super().part_for(heuristic)
-        layout = SpreadTiles(len(self.board.tiles))
-        return compiling(self.meter, partial(estimator_of, function, layout, self.audit))
+        return (
+            self.audit.estimator(function) if is_jitted(function) else super().part_for(heuristic)
+        )
 
     def run(self, kernel: Callable[..., Node | None], loop: Loop, *budget: int) -> Node | None:
         found = kernel(loop, *budget)

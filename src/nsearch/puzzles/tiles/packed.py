@@ -14,11 +14,12 @@ from attrs import define, evolve, frozen
 from nsearch.compiled.containers.columns import Column, tuple_of
 from nsearch.compiled.extensions.tuples import replaced
 from nsearch.compiled.packing import Packing
+from nsearch.engine.abilities import offers
 from nsearch.engine.heuristics import NearestGoal
 from nsearch.engine.loops.base import Space
 from nsearch.primitives.bits import lowest_bit
 from nsearch.primitives.markers import Size
-from nsearch.protocols import Heuristic
+from nsearch.protocols import HasPackedForm, Heuristic
 from nsearch.puzzles.tiles.estimators import LinearConflict, TileCosts
 from nsearch.puzzles.tiles.geometry import BLANK, MOVES, Shape, neighbours
 from nsearch.puzzles.tiles.packed_estimators import (
@@ -208,8 +209,8 @@ class BoardPacking(Packing):
         """Return the estimator of a column of tiles that a heuristic is."""
         if isinstance(heuristic, NearestGoal):
             return reduce(Smaller, map(self.part_for, heuristic.by_goal))
-        if combine := getattr(heuristic, "packed", None):
-            return combine(self.part_for, None)
+        if offers(heuristic, HasPackedForm):
+            return heuristic.packed(self.part_for, None)
         return heuristic.part()
 
     def _fields(self) -> Fields | Nibbles:
