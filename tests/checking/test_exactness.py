@@ -62,6 +62,7 @@ def test_integers_and_fractions_are_judged_exactly(edges, errors):
     space = exact_distances(**puzzle_of(edges))
     assert space == {node: truth[node] for node in space}
     assert all(node in space for node in NODES if truth[node] < inf)
+    assert exact_distance(5, **puzzle_of(edges)) == truth[5]
 
     report = check_heuristic(h.get, **puzzle_of(edges))
     expected = {
