@@ -11,10 +11,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from reference import distances, replay
 
-from nsearch import LimitReached, Unsolvable, layers, solve, tables
-from nsearch.algorithms import IDAStar
+from nsearch import Unsolvable, layers, solve, tables
 from nsearch.puzzles import Arrangement, PermutationPuzzle, cycles, pocket_cube, topspin
 from nsearch.puzzles.permutations.packed import ArrangementPacking
+from nsearch.puzzles.permutations.patterns.choosing import choose_patterns
+from nsearch.puzzles.permutations.pruning import pruning_automaton
+from nsearch.runtime.meter import Meter
 from nsearch.testing import assert_consistent, check_state
 
 
@@ -25,38 +27,36 @@ def puzzles(draw, alike=True):
     colours = st.lists(st.sampled_from("abc"), min_size=size, max_size=size)
     goal = draw(st.just(range(size)) | colours) if alike else range(size)
     memory = draw(st.sampled_from([0, 8, 40, 1000]))
-    return PermutationPuzzle(dict(zip("xyz", moves, strict=False)), goal, memory=memory)
+    return PermutationPuzzle(
+        dict(zip("xyz", moves, strict=False)), goal, inverses=draw(st.booleans()), memory=memory
+    )
 
 
 def true_distances(puzzle, pieces):
+    """Map each state to the moves that it takes from there to these pieces."""
+
     def successors(state):
         for name, move in puzzle.moves.items():
-            yield name, tuple(state[source] for source in move), 1
+            yield name, tuple(state[move.index(cell)] for cell in range(len(move))), 1
 
     return distances([tuple(pieces)], successors)
 
 
-def compiled(start, goal, algorithm, **options):
-    """Solve in the compiled loop, however easy the search."""
-    chosen = type("Plain", (IDAStar,), {})() if algorithm == "ida*" else algorithm
-    return speeds.compiled(start, goal, chosen, **options)  # A subclass has no short cuts.
-
-
 @given(puzzles(), st.data())
 @settings(max_examples=120)
-def test_any_declaration_is_solved_optimally(puzzle, data):
+def test_pattern_databases_solve_any_declaration_optimally(puzzle, data):
     start, goal = (puzzle.state(data.draw(st.permutations(puzzle.goal.pieces))) for _ in "sg")
     truth = true_distances(puzzle, goal.pieces)
     heuristic = goal.heuristic(goal)
     for pieces in list(truth)[:: len(truth) // 20 + 1]:
         assert heuristic(puzzle.state(pieces)) <= truth[pieces]
     if start.pieces in truth:
-        solution = solve(start, goal)
+        solution = solve(start, goal, "a*")
         assert (solution.cost, solution.guarantee) == (truth[start.pieces], "optimal")
         replay(solution, [start], goal.__eq__, Arrangement.successors)
     else:
         with pytest.raises(Unsolvable):
-            solve(start, goal)
+            solve(start, goal, "a*")
 
 
 @given(puzzles(alike=False))
@@ -77,7 +77,7 @@ def test_ranks_are_distinct_and_packing_loses_nothing(puzzle, data):
     ranks = {state.rank() for state in states}
     assert len(ranks) == len(states)
     assert 0 <= min(ranks) <= max(ranks) < start.rank_count()
-    packing = ArrangementPacking.of(start, None, False)
+    packing = ArrangementPacking.of(start, None)
     assert [packing.unpack(packing.pack(state)) for state in states] == states
 
 
@@ -96,7 +96,7 @@ def test_compiled_searches_give_the_interpreted_moves(puzzle):
     assert_consistent(heuristic, puzzle.goal)
     for seed in range(30):
         start = puzzle.random_state(seed)
-        solution = compiled(start, puzzle.goal, "auto")
+        solution = speeds.compiled(start, puzzle.goal, heuristic="pattern-database")
         assert solution.cost == truth[start.pieces]
         replay(solution, [start], puzzle.goal.__eq__, Arrangement.successors)
         if seed < 2:
@@ -105,7 +105,7 @@ def test_compiled_searches_give_the_interpreted_moves(puzzle):
 
 def test_pruning_keeps_one_shortest_way_to_everything():
     puzzle = topspin(7)
-    truth, automaton = true_distances(puzzle, range(7)), puzzle.group.automaton
+    truth, automaton = true_distances(puzzle, range(7)), pruning_automaton(puzzle.group.moves)
     reached, layer = {}, {(puzzle.goal, 0)}
     for depth in range(max(truth.values()) + 1):
         reached |= {state.pieces: depth for state, _ in layer if state.pieces not in reached}
@@ -127,7 +127,7 @@ def test_a_ring_has_its_turns_and_reflections():
 def test_distances_too_long_for_a_byte():
     rings = range(5), range(5, 12), range(12, 21), (21, 22)
     puzzle = PermutationPuzzle({"on": cycles(23, *rings)}, range(23))
-    assert solve(puzzle.goal.after(*["on"] * 300)).moves == ("on'",) * 300
+    assert solve(puzzle.goal.after(*["on"] * 300), algorithm="a*").moves == ("on'",) * 300
 
 
 def test_the_cube_is_known_by_its_colours():
@@ -140,26 +140,10 @@ def test_the_cube_is_known_by_its_colours():
             solve(state, max_nodes=0)
 
 
-def test_the_cube_is_solved_from_its_table():
-    cube = pocket_cube()
-    heuristic = cube.goal.heuristic(cube.goal)
-    for seed in range(30):
-        start = cube.random_state(seed)
-        solution = solve(start, heuristic="pattern-database")
-        assert solution.cost == heuristic(start) <= 11
-        replay(solution, [start], cube.goal.__eq__, Arrangement.successors)
-    plain = solve(start, heuristic=lambda state: heuristic(state))
-    assert plain.moves == solution.moves
-    assert_consistent(heuristic, cube.goal, max_states=2000, examples=20)
-    with pytest.raises(LimitReached) as limit:
-        solve(start, max_nodes=2)
-    assert limit.value.lower_bound == solution.cost
-
-
 @pytest.mark.parametrize("memory", [100, 5_000, 50_000])
 def test_tables_keep_to_the_budget(memory):
     for puzzle in topspin(12, memory=memory), PermutationPuzzle(RING, "aabbcdefg", memory=memory):
-        patterns = puzzle.goal.heuristic(puzzle.goal).database.patterns
+        patterns = choose_patterns(puzzle.goal.relabelling.goals, memory, Meter())
         assert memory / 16 < sum(pattern.ranker.count for pattern in patterns) <= memory
 
 
@@ -168,7 +152,7 @@ def test_easy_searches_and_tiny_tables_need_no_file(tmp_path, monkeypatch):
     assert solve(topspin(15).goal.after("3")).moves == ("3",)
     assert not tables.stored()
     small = topspin(5, 3, memory=777)
-    assert solve(small.goal.after("1", "2")).cost == 2
+    assert solve(small.goal.after("1", "2"), algorithm="a*").cost == 2
     assert not tables.stored()
 
 

@@ -61,9 +61,8 @@ def make_task(
     require_equality(problem.starts[0], problem.successors)
     # A puzzle's favourite counts on its heuristic and its reachability test, which need a goal.
     puzzle = problem.ability(HasDefaultAlgorithm) if problem.accepts is None else None
-    chosen = choose_algorithm(
-        algorithm, options, "a*" if puzzle is None else puzzle.default_algorithm
-    )
+    default = "a*" if puzzle is None else puzzle.default_algorithm
+    chosen = choose_algorithm(algorithm, options, default)
     if isinstance(chosen, LoopAlgorithm):
         require_small_space(problem, chosen.visited)
         meter.memory_advice = chosen.memory_advice
@@ -71,7 +70,9 @@ def make_task(
         problem.backward_heuristic = _heuristic(chosen.backward_heuristic, problem)
     if problem.heuristic is not None:
         find_heuristic(problem)  # A wrong one is an error even where it would not be used.
-    return Task(problem, chosen, meter, options, options.get("observer"), compiled_form)
+    is_default = algorithm == "auto" and chosen is ALGORITHMS[default]
+    observer = options.get("observer")
+    return Task(problem, chosen, meter, options, observer, compiled_form, is_default=is_default)
 
 
 def compiled_form(task: Task) -> CompiledForm | None:

@@ -95,6 +95,7 @@ class Task:
     backend: Callable[[Problem, Meter, Needs], Backend] = Backend
     closest: Callable[[], list[Any] | None] | None = None  # Set by a search that has an open list.
     attempt: int = 0
+    is_default: bool = False  # The caller left the algorithm and its settings to the puzzle.
     _heuristics: dict[bool, Heuristic | None] = Factory(dict)  # Those in use, by direction.
 
     @property

@@ -8,6 +8,7 @@ if TYPE_CHECKING:
     from nsearch.puzzles.declared import topspin
     from nsearch.puzzles.hanoi import Hanoi
     from nsearch.puzzles.pancakes import Pancakes
+    from nsearch.puzzles.permutations.goal_pattern import GoalPattern
     from nsearch.puzzles.permutations.moves import cycles
     from nsearch.puzzles.permutations.puzzle import Arrangement, PermutationPuzzle
     from nsearch.puzzles.tiles.weighted import WeightedBoard
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
 
 __all__ = [
     "Arrangement",
+    "GoalPattern",
     "Hanoi",
     "Pancakes",
     "PermutationPuzzle",
@@ -34,6 +36,7 @@ _MODULES = {
     "declared": ("topspin",),
     "hanoi": ("Hanoi",),
     "pancakes": ("Pancakes",),
+    "permutations.goal_pattern": ("GoalPattern",),
     "permutations.moves": ("cycles",),
     "permutations.puzzle": ("Arrangement", "PermutationPuzzle"),
     "tiles.weighted": ("WeightedBoard",),

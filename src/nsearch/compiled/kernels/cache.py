@@ -21,7 +21,8 @@ from numba.core.runtime import rtsys
 from numba.core.serialize import dumps
 from xxhash import xxh3_64_hexdigest
 
-import nsearch.compiled.extensions.intrinsics  # noqa: F401
+import nsearch.compiled.extensions.intrinsics
+import nsearch.compiled.extensions.tabulation  # noqa: F401
 from nsearch.compiled.extensions.parts import register_marked, type_of
 from nsearch.compiled.kernels.edition import code_folder, delete_older_code, edition
 from nsearch.runtime import cache

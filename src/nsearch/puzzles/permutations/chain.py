@@ -5,6 +5,7 @@ from that base can be taken, while the pieces of earlier levels stay where they 
 permutation that the moves can make is a product of one from each level, in exactly one way.
 """
 
+from collections import deque
 from collections.abc import Generator, Iterator, Sequence
 from math import prod
 from random import Random
@@ -61,6 +62,13 @@ class Chain:
             for move in moves:
                 yield from chain._add(move, 0)
         return cls([level for level in chain.levels if len(level.transversal) > 1])
+
+    @classmethod
+    def seems_to_reach(cls, moves: Sequence[Permutation], size: int, order: int) -> bool:
+        """Tell quickly whether random products show the order to be at least this."""
+        chain = cls(list(map(Level.at, range(size))))
+        deque(chain._fill(_random_products(moves), order), maxlen=0)
+        return chain.order >= order
 
     @property
     def order(self) -> int:

@@ -1,75 +1,77 @@
 """Chooses how a search over arrangements runs."""
 
-from collections.abc import Iterator
 from functools import partial
-from math import inf
 from typing import Any
 
-from attrs import evolve
-
 from nsearch.algorithms import IDAStar
-from nsearch.algorithms.ida_star import UniformCostDeepening
 from nsearch.compiled.forms import heuristics_used, packed_form, why_interpreted
 from nsearch.compiled.user_code.njit_form import njit_form
-from nsearch.engine.switch import CompiledForm, run_task
+from nsearch.engine.switch import CompiledForm
 from nsearch.engine.task import Task
-from nsearch.puzzles.permutations.heuristic import PatternHeuristic
+from nsearch.primitives.markers import CannotCompile
+from nsearch.puzzles.permutations.goal_pattern import GoalPattern
+from nsearch.puzzles.permutations.goals import NO_PERMUTATION, Relabelling
+from nsearch.puzzles.permutations.group import finished
 from nsearch.puzzles.permutations.patterns.choosing import whole_pattern
-from nsearch.results import Solution
+from nsearch.puzzles.permutations.solver.search import PerimeterSearch, Progress, unsolvable
+
+PLAIN_IDA_STAR = IDAStar()
 
 
 def compiled_form(task: Task) -> CompiledForm | None:
-    problem = task.problem
-    heuristics: list[Any] = heuristics_used(task)
-    is_own = len(heuristics) <= 1 and all(isinstance(h, PatternHeuristic) for h in heuristics)
-    if why_interpreted(task) or problem.has_predicate or not is_own:
+    if task.observer is None and (own := _own_search(task)):
+        return CompiledForm(PerimeterSearch, True, partial(own.search, task))
+    if why_interpreted(task) or task.problem.has_predicate:
         return njit_form(task)
-    goal = (*problem.goals, *problem.starts)[0]
-    if not _can_pack(task, goal):
+    return _engine_form(task)
+
+
+def _own_search(task: Task) -> PerimeterSearch | None:
+    """It stands in for the default and for plain IDA*, whose moves it gives."""
+    problem, start = task.problem, task.starts[0]
+    is_plain = task.is_default or task.algorithm == PLAIN_IDA_STAR
+    if not is_plain or problem.heuristic is not None or len(problem.starts) > 1:
         return None
+    relabelling: Relabelling | None = None
+    if isinstance(problem.accepts, GoalPattern):
+        relabelling = problem.accepts.relabelling(start)
+    elif len(problem.goals) == 1:
+        relabelling = problem.goals[0].relabelling
+    if relabelling is None:
+        return None
+    progress = Progress.of(relabelling.goals, start.puzzle.memory)
+    return PerimeterSearch(relabelling.state(start.colours), progress, tuple(start.puzzle.moves))
+
+
+def _engine_form(task: Task) -> CompiledForm | None:
+    from nsearch.puzzles.permutations.heuristic import PatternHeuristic  # It needs numpy.
+
+    heuristics: list[Any] = heuristics_used(task)
+    if len(heuristics) > 1 or not all(isinstance(each, PatternHeuristic) for each in heuristics):
+        return njit_form(task)
+    goal = (*task.problem.goals, *task.starts)[0]
     database = heuristics[0].database if heuristics else None
-    prunes = isinstance(task.algorithm, IDAStar) and task.algorithm.visited is None
-    prunes = prunes and len(problem.goals) == 1
 
     def packing() -> Any:
         from nsearch.puzzles.permutations.packed import ArrangementPacking
 
+        finished(goal.puzzle.group.build_chain(), task.meter)
+        _require_packable(task, goal)
         if database is not None:
             database.load(task.meter)
-        return ArrangementPacking.of(goal, database, prunes)
+        return ArrangementPacking.of(goal, database)
 
-    must_build = database is not None and database.is_slow_to_get(task.meter)
-    # Pruning spares nodes, so under a limit on them it may not begin midway.
-    at_once = must_build or (prunes and task.meter.max_nodes < inf)
-    form = packed_form(task, packing, (goal.puzzle.group, database), at_once=at_once)
-    if task.algorithm != IDAStar() or len(problem.starts) > 1:
-        return form
-    search = partial(_deepen, task, heuristics[0], form)
-    if must_build and problem.heuristic is None and task.meter.max_nodes == inf:
-        # IDA* finds the same moves with any heuristic, so it tries without tables first.
-        unaided = evolve(task, algorithm=UniformCostDeepening())
-        search = partial(run_task, unaided, CompiledForm(database, False, search))
-    return CompiledForm(form.key, True, search)
+    return packed_form(task, packing, (goal.puzzle.group, database), at_once=False)
 
 
-def _can_pack(task: Task, goal: Any) -> bool:
-    problem, frame = task.problem, goal.frame
-    ends = (*problem.starts, *problem.goals)
-    if len(problem.goals) != 1 and any(each.why_unreachable(goal) for each in ends):
-        return False
-    if task.algorithm.visited != "cantor":
-        return True
-    pattern = whole_pattern(frame.group, frame.kinds)
-    return pattern is not None and pattern.ranker.count <= task.starts[0].rank_count() < 1 << 62
-
-
-def _deepen(task: Task, heuristic: PatternHeuristic, form: CompiledForm) -> Iterator[Any]:
-    database, meter = heuristic.database, task.meter
-    if database.is_whole:
-        heuristic.load_tables(meter)
-        start = task.starts[0]
-        numbers = database.descend(heuristic.frame.locate(start.looks), meter)
-        if numbers is not None:
-            moves = tuple(map(list(start.puzzle.moves).__getitem__, numbers))
-            return iter([Solution(len(moves), moves, "optimal", 1, meter.stats(), start)])
-    return run_task(task, form)
+def _require_packable(task: Task, goal: Any) -> None:
+    """Only states in the goal's part of the space can be packed."""
+    relabelling, ends = goal.relabelling, (*task.starts, *task.problem.goals)
+    if any(relabelling.why_unreachable(each.colours, at_any_cost=True) for each in ends):
+        raise (
+            unsolvable() if len(ends) == 2 and task.problem.goals else CannotCompile(NO_PERMUTATION)
+        )
+    if task.algorithm.visited == "cantor":
+        pattern = whole_pattern(relabelling.goals)
+        if not (pattern and pattern.ranker.count <= task.starts[0].rank_count() < 1 << 62):
+            raise CannotCompile("the ranks do not fit a word")

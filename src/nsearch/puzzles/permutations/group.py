@@ -14,20 +14,24 @@ from nsearch.puzzles.permutations.moves import (
     MOST_CELLS,
     Permutation,
     differences,
+    inverse,
     is_even,
     padded,
 )
-from nsearch.puzzles.permutations.pruning import pruning_automaton
 from nsearch.puzzles.permutations.symmetry import symmetries
+from nsearch.runtime.meter import Meter
 
 T = TypeVar("T")
 
-MOST_QUICK_CELLS = 64  # Up to here, a stabiliser chain takes a few hundredths of a second.
+# Within either of these, a stabiliser chain takes no more than some hundredths of a second.
+MOST_QUICK_CELLS, MOST_QUICK_ORDER = 64, 1 << 64
 
 
-def finished(steps: Generator[None, None, T]) -> T:
-    """Run work that comes in steps to its end, where no limit applies."""
+def finished(steps: Generator[None, None, T], meter: Meter | None = None) -> T:
+    """Run work that comes in steps to its end."""
     while True:
+        if meter is not None:
+            meter.check("studying the moves")
         try:
             next(steps)
         except StopIteration as end:
@@ -45,9 +49,15 @@ class Group:
     def of(size: int, moves: tuple[Permutation, ...]) -> "Group":
         return Group(size, moves)
 
-    @property
+    @cached_property
     def is_small(self) -> bool:
-        return self.size <= MOST_QUICK_CELLS
+        return self.size <= MOST_QUICK_CELLS or not Chain.seems_to_reach(
+            self.moves, self.size, MOST_QUICK_ORDER
+        )
+
+    @cached_property
+    def has_inverses(self) -> bool:
+        return set(map(inverse, self.moves)) == set(self.moves)
 
     @property
     def chain(self) -> Chain:
@@ -62,18 +72,14 @@ class Group:
             self._chain = yield from Chain.build(self.moves, bases, most)
         return self._chain
 
-    def chain_from(self, unwanted: frozenset[int]) -> Chain:
+    def chain_from(self, unwanted: frozenset[int], meter: Meter) -> Chain:
         """Return a chain that leaves some cells to the last."""
         bases = list(self._by_closeness(unwanted))
-        return finished(Chain.build(self.moves, bases, self.chain.order))
+        return finished(Chain.build(self.moves, bases, self.chain.order), meter)
 
     @cached_property
     def symmetries(self) -> list[Permutation]:
         return list(symmetries(list(dict.fromkeys(self.moves)), IDENTITY[: self.size]).values())
-
-    @cached_property
-    def automaton(self) -> list[list[int]]:
-        return pruning_automaton(self.moves)
 
     @cached_property
     def orbits(self) -> list[int]:
@@ -103,6 +109,12 @@ class Group:
                 for cell, permutation in transversal.items():
                     found[cell] = bytes([first]), block.translate(permutation)
         return [found[cell] for cell in range(self.size)]
+
+    @cached_property
+    def rigid_sets(self) -> list[bytes]:
+        """For each cell, the cells of its block that each have that same block: a cube's corner."""
+        sizes = [len(block) for _, block in self.blocks]
+        return [bytes(c for c in block if sizes[c] == len(block)) for _, block in self.blocks]
 
     @cached_property
     def movers(self) -> list[int]:

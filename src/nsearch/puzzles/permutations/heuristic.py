@@ -5,7 +5,7 @@ from typing import Any
 
 from attrs import define, field
 
-from nsearch.puzzles.permutations.frame import Frame
+from nsearch.puzzles.permutations.goals import Relabelling
 from nsearch.puzzles.permutations.patterns.database import Database
 from nsearch.puzzles.permutations.position import Position
 from nsearch.runtime.meter import Meter
@@ -15,20 +15,20 @@ from nsearch.runtime.meter import Meter
 class PatternHeuristic:
     admissible_for: Position
     memory: int = field(repr=False)
-    frame: Frame = field(init=False, repr=False)
+    relabelling: Relabelling = field(init=False, repr=False)
     database: Database = field(init=False, repr=False)
 
     def __attrs_post_init__(self) -> None:
-        self.frame = self.admissible_for.frame
-        self.database = Database.of(self.frame.group, self.frame.kinds, self.memory)
+        self.relabelling = self.admissible_for.relabelling
+        self.database = Database.of(self.relabelling.goals, self.memory)
 
     def __call__(self, state: Position) -> float:
         if not self.database.is_loaded:
             with Meter() as meter:
                 self.load_tables(meter)
-        if self.frame.why_unreachable(state.looks):
+        if self.relabelling.why_unreachable(state.colours, at_any_cost=True):
             return inf  # The tables have no place for it.
-        return self.database.estimate(self.frame.locate(state.looks))
+        return self.database.estimate(self.relabelling.locate(state.colours))
 
     def load_tables(self, meter: Meter) -> None:
         self.database.load(meter)

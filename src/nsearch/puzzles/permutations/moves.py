@@ -113,7 +113,7 @@ def _cell_numbers(name: str, move: Any) -> tuple[int, ...]:
 def _fault(sources: tuple[int, ...], size: int) -> str | None:
     if len(sources) != size:
         return f"it lists {len(sources)} cells, and the goal has {size}"
-    for cell in sources:
+    for cell in sources if set(sources) != set(range(size)) else ():
         if not 0 <= cell < size:
             return f"there is no cell {cell}"
         if sources.count(cell) > 1:

@@ -2,24 +2,23 @@
 
 from functools import reduce
 
-from nsearch.puzzles.permutations.frame import Frame
+from nsearch.puzzles.permutations.goals import Relabelling
 from nsearch.puzzles.permutations.patterns.choosing import Pattern, whole_pattern
 
 
-def rank(looks: bytes, frame: Frame, labels: int) -> int:
-    """`frame` is that of the puzzle's goal, and `labels` counts its distinct pieces."""
-    if pattern := _pattern(looks, frame):
-        located = frame.locate(looks)
-        assert located is not None
+def rank(colours: bytes, goal: Relabelling, labels: int) -> int:
+    """`goal` is the puzzle's own, and `labels` counts its colours."""
+    if pattern := _pattern(colours, goal):
+        located = goal.locate(colours)
         return pattern.ranker.rank([located[piece] for piece in pattern.pieces])
-    return reduce(lambda number, look: number * labels + look, looks, 0)
+    return reduce(lambda number, colour: number * labels + colour, colours, 0)
 
 
-def rank_count(looks: bytes, frame: Frame, labels: int) -> int:
-    pattern = _pattern(looks, frame)
-    return pattern.ranker.count if pattern else labels ** len(looks)
+def rank_count(colours: bytes, goal: Relabelling, labels: int) -> int:
+    pattern = _pattern(colours, goal)
+    return pattern.ranker.count if pattern else labels ** len(colours)
 
 
-def _pattern(looks: bytes, frame: Frame) -> Pattern | None:
-    """Dense ranks cover the goal's part of the space. Elsewhere the looks are read as digits."""
-    return None if frame.why_unreachable(looks) else whole_pattern(frame.group, frame.kinds)
+def _pattern(colours: bytes, goal: Relabelling) -> Pattern | None:
+    """Dense ranks cover the goal's part of the space. Elsewhere the colours are read as digits."""
+    return None if goal.why_unreachable(colours) else whole_pattern(goal.goals)

@@ -13,7 +13,7 @@ from attrs import frozen
 
 from nsearch.primitives.bits import lowest_bit, popcount
 from nsearch.puzzles.permutations.chain import Level
-from nsearch.puzzles.permutations.frame import Kinds
+from nsearch.puzzles.permutations.goals import Kinds
 from nsearch.puzzles.permutations.group import Group
 from nsearch.puzzles.permutations.moves import inverse
 
