@@ -1,6 +1,7 @@
 """The default search of declared puzzles, against breadth-first search over plain tuples."""
 
 import gc
+import tracemalloc
 from contextlib import suppress
 from itertools import islice, permutations
 from random import Random
@@ -13,6 +14,7 @@ from hypothesis import strategies as st
 from nsearch import LimitReached, Search, Unsolvable, layers, solve, tables
 from nsearch.compiled.containers.columns import Column
 from nsearch.compiled.kernels.loader import load
+from nsearch.engine import switch
 from nsearch.primitives.tabulation import KEY, LANES, unordered_hash
 from nsearch.puzzles import PermutationPuzzle, cycles, pocket_cube, rubiks_cube, topspin
 from nsearch.puzzles.permutations.group import Group, finished
@@ -307,3 +309,29 @@ def test_bad_patterns(cells, ignore, message):
 def test_a_pattern_of_another_puzzle():
     with pytest.raises(TypeError, match="another puzzle"):
         solve(topspin(5).goal, topspin(6).pattern([0, 1, *"...."]))
+
+
+@pytest.mark.parametrize("seed", range(25))
+def test_layers_as_bits_hold_the_states_at_each_depth(seed, monkeypatch):
+    monkeypatch.setattr(switch, "LOADING_SECONDS", 0)
+    puzzle = random_puzzle(Random(seed))
+    start = puzzle.state(Random(seed).sample(puzzle.goal.pieces, puzzle.group.size))
+    depths = {state: len(route) for state, route in first_routes(puzzle, start.pieces).items()}
+    found = list(layers(start))
+    assert {state.pieces: layer.depth for layer in found for state in layer} == depths
+    assert sum(map(len, found)) == len(depths)
+
+
+def test_layers_of_the_pocket_cube_take_a_few_bits_a_state(monkeypatch):
+    monkeypatch.setattr(switch, "LOADING_SECONDS", 0)
+    goal = pocket_cube().goal
+    with pytest.raises(LimitReached, match="max_nodes=100 after expanding 100 nodes"):
+        list(layers(goal, max_nodes=100))
+    tracemalloc.start()
+    try:
+        counts = [len(layer) for layer in layers(goal)]
+        _, peak = tracemalloc.get_traced_memory()
+    finally:
+        tracemalloc.stop()
+    assert (sum(counts), len(counts) - 1, counts[-1]) == (3_674_160, 11, 2_644)
+    assert peak < sum(counts) * 5 / 8

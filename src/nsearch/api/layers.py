@@ -1,41 +1,19 @@
 """`layers`: a whole space, breadth first."""
 
-from collections.abc import Callable, Collection, Iterator, Sequence
-from typing import Any, ClassVar
+from collections.abc import Iterator
+from typing import Any
 
-from attrs import define, evolve, frozen
+from attrs import evolve
 from typing_extensions import Unpack
 
+from nsearch.algorithms.list_layers import Layer, ListLayers
 from nsearch.api.arguments import make_task
 from nsearch.api.options import Options, checked, refuse_except
 from nsearch.api.streams import results_of
-from nsearch.engine.assembly import breadth_first
 from nsearch.engine.problem import never
-from nsearch.engine.task import LoopAlgorithm, Pause, Task
 from nsearch.protocols import Rankable, Successors
 
 MOST_RANKS = 1 << 30  # Up to here, `layers` prefers a bit array to a table.
-
-
-@define
-class Layer(Collection[Any]):
-    """The states that are `depth` moves from the start, and no fewer."""
-
-    depth: int
-    _packed: Sequence[Any]
-    _unpack: Callable[[Any], Any]
-
-    def __len__(self) -> int:
-        return len(self._packed)
-
-    def __iter__(self) -> Iterator[Any]:
-        return map(self._unpack, self._packed)
-
-    def __contains__(self, state: object) -> bool:
-        return any(state == member for member in self)
-
-    def __repr__(self) -> str:
-        return f"Layer(depth={self.depth}, states={len(self)})"
 
 
 def layers(
@@ -59,19 +37,3 @@ def layers(
     if "visited" not in given and ranked is not None and ranked.rank_count() <= MOST_RANKS:
         task.algorithm = evolve(task.algorithm, visited="cantor")
     return results_of(task)
-
-
-@frozen
-class ListLayers(LoopAlgorithm):
-    informed: ClassVar[bool] = False
-    memory_advice: ClassVar[str] = ""
-
-    def search(self, task: Task) -> Iterator[Layer | Pause]:
-        search = breadth_first(task, self, routes=False)
-        search.begin()
-        backend, depth = search.backend, 0
-        while states := backend.states_in(search.loop.paused, search.frontier):
-            yield Layer(depth, states, backend.unpack)
-            yield from search.next_goal(len(states))
-            yield None
-            depth += 1

@@ -4,11 +4,13 @@ from functools import partial
 from typing import Any
 
 from nsearch.algorithms import IDAStar
+from nsearch.algorithms.list_layers import ListLayers
 from nsearch.compiled.forms import heuristics_used, packed_form, why_interpreted
 from nsearch.compiled.user_code.njit_form import njit_form
 from nsearch.engine.switch import CompiledForm
 from nsearch.engine.task import Task
 from nsearch.primitives.markers import CannotCompile
+from nsearch.puzzles.permutations.bit_layers import bit_layers, ranks_for
 from nsearch.puzzles.permutations.goal_pattern import GoalPattern
 from nsearch.puzzles.permutations.goals import NO_PERMUTATION, Relabelling
 from nsearch.puzzles.permutations.group import finished
@@ -21,6 +23,9 @@ PLAIN_IDA_STAR = IDAStar()
 def compiled_form(task: Task) -> CompiledForm | None:
     if task.observer is None and (own := _own_search(task)):
         return CompiledForm(PerimeterSearch, True, partial(own.search, task))
+    is_layers = isinstance(task.algorithm, ListLayers) and "visited" not in task.options
+    if is_layers and len(task.starts) == 1 and (ranks := ranks_for(task.starts[0], task.meter)):
+        return CompiledForm(bit_layers, False, partial(bit_layers, task, ranks))
     if why_interpreted(task) or task.problem.has_predicate:
         return njit_form(task)
     return _engine_form(task)

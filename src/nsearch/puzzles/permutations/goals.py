@@ -6,7 +6,7 @@ from functools import cached_property, lru_cache
 from itertools import groupby, islice
 from typing import TypeAlias
 
-from attrs import frozen
+from attrs import define, frozen
 
 from nsearch.puzzles.permutations.group import Group
 from nsearch.puzzles.permutations.moves import IDENTITY, Permutation, padded
@@ -52,15 +52,19 @@ class Goals:
         return self.kinds
 
 
-@frozen(eq=False)
+@define(eq=False)
 class Relabelling:
     """Turns a puzzle's colours into the kinds of some goals."""
 
     goals: Goals
     kinds: dict[bytes, int]  # For each signature.
+    _last: tuple[bytes, bytes] = (b"", b"")
 
     def state(self, colours: bytes) -> bytes:
-        return bytes(map(self.kinds.__getitem__, self.goals.group.signatures(colours)))
+        if (last := self._last)[0] is not colours:  # A search asks about its start several times.
+            state = bytes(map(self.kinds.__getitem__, self.goals.group.signatures(colours)))
+            last = self._last = colours, state
+        return last[1]
 
     def has_same_pieces(self, colours: bytes) -> bool:
         return self._state_if_possible(colours) is not None

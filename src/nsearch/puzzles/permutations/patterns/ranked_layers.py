@@ -1,6 +1,6 @@
 """Breadth-first search over the ranks of a pattern, with sets of states as arrays of bits."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from typing import Any
 
 import numpy as np
@@ -23,7 +23,7 @@ CHUNK_WORDS = 1 << 12
 
 
 @frozen
-class RankSet:
+class RankSet(Collection[int]):
     count: int
     words: NDArray[Any]
     places: NDArray[Any] | None = None  # Those of the words, if only some are kept.
@@ -47,6 +47,9 @@ class RankSet:
 
     def __len__(self) -> int:
         return self.count
+
+    def __contains__(self, rank: object) -> bool:
+        return any(rank == member for member in self)
 
 
 @define
@@ -104,7 +107,7 @@ def keep_unseen(seen: Column, following: Column) -> int:
 
 
 def ranked_layers(
-    group: Group, pattern: Pattern, meter: Meter, activity: str, *, backward: bool
+    group: Group, pattern: Pattern, meter: Meter, activity: str | None, *, backward: bool
 ) -> Iterator[RankSet]:
     """Yield the ranks at each distance from the pattern's home, or to it."""
     ranker, pieces = pattern.ranker, pattern.pieces

@@ -69,11 +69,11 @@ class Progress:
         return self.perimeter
 
     def prepare(self, meter: Meter) -> None:
-        """Build layers for as long as they fit, and bring enough new states for their work."""
+        """Build layers for as long as they fit, and the space has not begun to run out."""
         perimeter = self.load_perimeter(meter)
         for depth, layer in enumerate(perimeter.layers, 1):
-            has_grown = depth < EASY_DEPTH or layer.growth > 1
-            if has_grown and layer.next_total_work <= MOST_PREPARED_WORK * self.memory:
+            is_growing = depth <= EASY_DEPTH or layer.growth**2 > perimeter.forward.count
+            if is_growing and layer.next_total_work <= MOST_PREPARED_WORK * self.memory:
                 perimeter.reach(depth, meter)
 
 
