@@ -1,9 +1,10 @@
 """Declared puzzles beside twsearch, each with one thread and 64 MB, on the same fresh scrambles.
 
-    python benchmarks/declared.py PATH_TO_TWSEARCH [ROW ...] [--seed N]
+    python benchmarks/declared.py PATH_TO_TWSEARCH [ROW ...] [--seed N] [--deep]
 
 twsearch is told each puzzle's pieces, orientations and rotations. nsearch has only the moves.
-Both fill their tables first, except in the rows of rings, which time everything from nothing.
+A solve is timed without the filling of tables, which nsearch does first and twsearch as it sees
+fit. The rows of rings time everything from nothing. twsearch's times for a solve are its own.
 """
 
 import argparse
@@ -159,43 +160,42 @@ def run_twsearch(binary, definition, options, scrambles=()):
     return seconds, done.stdout
 
 
-def solves(make, lengths, depth, binary, rng):
-    """`depth` is that of twsearch's table: as deep as fits or helps, or None to let it grow."""
-    prepared = depth is not None
+def solves(make, lengths, depths, arguments, rng):
+    """`depths` has the least depth of twsearch's table, and the deepest that fits or helps."""
     puzzle, definition = make()
     scrambles = [scramble(puzzle, length, rng) for length in lengths]
-    options = ["--startprunedepth", str(depth)] if prepared else ["-q"]
-    whole, output = run_twsearch(binary, definition, ["-s", *options], scrambles)
+    options = ["--startprunedepth", str(depths[arguments.deep])] if depths else ["-q"]
+    whole, output = run_twsearch(arguments.twsearch, definition, ["-s", *options], scrambles)
     found = re.findall(r"Found 1 solution max depth (\d+) .* in (\S+) rate", output)
-    theirs = sum(float(seconds) for _, seconds in found)
-    tables = timed(puzzle.prepare)[0] if prepared else 0
+    filling = re.findall(r"(?:Filling depth|Demoting).* in (\S+)", output.partition("Solving")[2])
+    theirs = sum(float(seconds) for _, seconds in found) - sum(map(float, filling))
+    tables = timed(puzzle.prepare)[0] if depths else 0
     runs = [timed(partial(solve, start)) for start in [puzzle.goal.after(*s) for s in scrambles]]
     assert [solution.cost for _, solution in runs] == [int(depth) for depth, _ in found]
     assert all(solution.states[-1] == puzzle.goal for _, solution in runs)
     ours = sum(seconds for seconds, _ in runs)
-    if not prepared:
+    if not depths:
         return whole, ours, "in all"
     return theirs / len(runs), ours / len(runs), f"tables {whole - theirs:.2f} s and {tables:.2f} s"
 
 
 LAYERS = """
-import resource, sys, time
+import time
 from nsearch import layers
 from nsearch.puzzles import pocket_cube, topspin
-def peak(): return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+from nsearch.runtime.memory import used_memory
 for _ in layers({small}.goal): pass
-idle, began = peak(), time.perf_counter()
-counts = [len(layer) for layer in layers({large}.goal)]
-scale = 1e6 if sys.platform == "darwin" else 1e6 / 1024
-print(time.perf_counter() - began, (peak() - idle) / scale, *counts)
+idle, began = used_memory(), time.perf_counter()
+counts, sizes = zip(*((len(layer), used_memory()) for layer in layers({large}.goal)))
+print(time.perf_counter() - began, (max(sizes) - idle) / 1e6, *counts)
 """
 
 
-def count_layers(make, small, large, binary, rng):
+def count_layers(make, small, large, arguments, rng):
     """A smaller puzzle of the same kind goes first, to load the compiled code."""
     _, definition = make()
     definition.rotations = []  # With them, twsearch would count classes of states.
-    theirs, output = run_twsearch(binary, definition, ["-g"])
+    theirs, output = run_twsearch(arguments.twsearch, definition, ["-g"])
     script = LAYERS.format(small=small, large=large)
     ours, megabytes, *counts = subprocess.check_output([sys.executable, "-c", script]).split()
     expected = [int(count) for count in re.findall(r"Dist \d+ cnt (\d+)", output)]
@@ -204,16 +204,16 @@ def count_layers(make, small, large, binary, rng):
 
 
 ROWS = {
-    "2x2x2": partial(solves, pocket, [RANDOM] * 200, 9),
-    "skewb": partial(solves, skewb, [RANDOM] * 200, 8),
-    "RU": partial(solves, two_faces, [RANDOM] * 200, 14),
-    "cube13": partial(solves, cube, [13] * 20, 8),
-    "cube14": partial(solves, cube, [14] * 6, 8),
-    "topspin16": partial(solves, partial(spin, 16), [RANDOM, RANDOM + 1] * 8, 9),
-    "topspin20": partial(solves, partial(spin, 20), [16, 17] * 2, 9),
+    "2x2x2": partial(solves, pocket, [RANDOM] * 200, (3, 9)),
+    "skewb": partial(solves, skewb, [RANDOM] * 200, (3, 8)),
+    "RU": partial(solves, two_faces, [RANDOM] * 200, (3, 14)),
+    "cube13": partial(solves, cube, [13] * 20, (8, 8)),
+    "cube14": partial(solves, cube, [14] * 6, (8, 8)),
+    "topspin16": partial(solves, partial(spin, 16), [RANDOM, RANDOM + 1] * 8, (3, 9)),
+    "topspin20": partial(solves, partial(spin, 20), [16, 17] * 2, (3, 9)),
     "rings20": partial(solves, partial(rings, 20), [8, 12, 16, 20, 24] * 3, None),
     "rings12": partial(solves, partial(rings, 12), [RANDOM] * 20, None),
-    "layers2x2x2": partial(count_layers, pocket, "pocket_cube().using('U R')", "pocket_cube()"),
+    "layers2x2x2": partial(count_layers, pocket, "pocket_cube('quarter-turn')", "pocket_cube()"),
     "layers11": partial(count_layers, partial(spin, 11), "topspin(10)", "topspin(11)"),
 }
 
@@ -277,6 +277,7 @@ def main():
     parser.add_argument("twsearch")
     parser.add_argument("rows", nargs="*", help=f"of {', '.join([*ROWS, *others])}")
     parser.add_argument("--seed", type=int, default=random.randrange(10**6))
+    parser.add_argument("--deep", action="store_true", help="fill twsearch's tables first too")
     arguments = parser.parse_args()
     chosen = arguments.rows or [*ROWS, *others]
     if unknown := set(chosen) - {*ROWS, *others}:
@@ -287,7 +288,7 @@ def main():
         others[name](rng)
     topspin(5, memory=0).prepare()  # Compiling is not timed.
     for name in filter(ROWS.__contains__, chosen):
-        theirs, ours, note = ROWS[name](arguments.twsearch, rng)
+        theirs, ours, note = ROWS[name](arguments, rng)
         ratios += [] if name.startswith("layers") else [theirs / ours]
         times = (f"{1000 * seconds:,.3f} ms" for seconds in (theirs, ours))
         rows.append([name, *times, f"{theirs / ours:.1f}x", note])

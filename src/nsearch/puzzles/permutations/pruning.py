@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from nsearch.puzzles.permutations.moves import IDENTITY, Permutation
 
 PRUNED = -1
-MOST_TRANSITIONS = 30_000
+MOST_TRANSITIONS = 10_000
 LONGEST_RUN = 12
 
 Run = tuple[int, ...]

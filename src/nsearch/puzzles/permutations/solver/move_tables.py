@@ -49,7 +49,8 @@ def move_tables(goals: Goals, moves: list[Permutation]) -> tuple[MoveTables, Mov
         columns = Column(sources), Column(hashed), keys, Column(automaton), lowering, keeping
         return MoveTables(len(moves), size, len(cells), *columns)
 
-    return one_way(moves), one_way(list(map(inverse, moves)))
+    forward = one_way(moves)
+    return forward, forward if goals.group.has_inverses else one_way(list(map(inverse, moves)))
 
 
 def _keys(goals: Goals, cells: list[int], group: list[Permutation]) -> NDArray[Any]:

@@ -105,7 +105,7 @@ class Perimeter:
         return DepthFirst.blank(self.forward, self._filters, self.goals.states, self.slots)
 
     def give_back(self, search: DepthFirst) -> None:
-        if not self._idle:
+        if len(self._idle) < 2:
             self._idle.append(search)
 
     def is_stored(self, depth: int, meter: Meter) -> bool:
@@ -142,7 +142,9 @@ class Perimeter:
             while not search.is_over():
                 self.advance(search, self.slice_nodes)
                 yield None
-        yield {"words": words, "counts": np.array([search.added, search.generated], "i8")}
+        counts = np.array([search.added, search.generated], "i8")
+        self.give_back(search)
+        yield {"words": words, "counts": counts}
 
 
 def _filters_of(*arrays: NDArray[Any]) -> Records:

@@ -25,8 +25,8 @@ if TYPE_CHECKING:
 EASY_DEPTH = 4  # A route this short is always found before anything is prepared.
 LONG_ROUTE = 100  # Longer ones mean a narrow space, which suits breadth-first search.
 # Nodes that take as long to generate interpreted as it takes to prepare the compiled search:
-NODES_TO_LOAD, NODES_TO_LAY_OUT = 1_500_000, 100_000
-INTERPRETED_SLICE = 20_000
+NODES_TO_LOAD, NODES_TO_LAY_OUT = 1_500_000, 30_000
+INTERPRETED_SLICE = 10_000
 STATE_BYTES = 120  # Beside its cells.
 LEAST_MEMORY = 1 << 20
 NODE_RATIO = 10  # Compiled nodes that take as long as an interpreted one.
