@@ -22,6 +22,7 @@ nav:
       - choose an algorithm?: algorithms.md
       - limit time and memory?: limits.md
       - make my puzzle fast?: native-speed.md
+      - compile my own class?: native-classes.md
       - declare a puzzle by its moves?: puzzles.md
       - test a heuristic?: testing.md
       - use more cores?: parallel.md

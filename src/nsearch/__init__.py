@@ -12,6 +12,7 @@ from nsearch.api.scramble import scramble, scrambles
 from nsearch.api.search import Search
 from nsearch.api.solve import solve
 from nsearch.api.solve_many import solve_many
+from nsearch.compiled.native.decorator import native
 from nsearch.engine.observers import Step, Trace
 from nsearch.errors import LimitReached, SearchError, Unsolvable
 from nsearch.protocols import State
@@ -39,6 +40,7 @@ __all__ = [
     "explore",
     "graph",
     "layers",
+    "native",
     "neighbours",
     "prepare",
     "scramble",

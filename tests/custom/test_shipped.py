@@ -14,7 +14,7 @@ import pytest
 import speeds
 from reference import distances, replay
 
-from nsearch import Unsolvable, layers, solve
+from nsearch import AnyOf, Unsolvable, layers, solve
 from nsearch.puzzles import (
     Hanoi,
     Pancakes,
@@ -23,7 +23,6 @@ from nsearch.puzzles import (
     cycles,
     pocket_cube,
 )
-from nsearch.puzzles.tiles.weighted_packed import WeightedPacking
 from nsearch.testing import assert_consistent, check_state
 
 EXAMPLES = Path(__file__).parents[2] / "docs" / "examples.md"
@@ -120,6 +119,13 @@ def test_hanoi_with_any_number_of_pegs(discs, pegs, moves):
     check_state(start, max_states=5)
 
 
+def test_pancakes_to_the_nearest_goal():
+    start, goals = Pancakes([3, 1, 4, 2, 10**30]), [[1, 2, 3, 4, 10**30], [10**30, 4, 1, 2, 3]]
+    truth = distances([start], Pancakes.successors)
+    found = speeds.compiled(start, AnyOf(*map(Pancakes, goals)))
+    assert found.cost == min(truth[Pancakes(goal)] for goal in goals)
+
+
 def test_hanoi_compiled():
     assert both_ways(Hanoi(6, 4), Hanoi([3] * 6, 4), "bidirectional-bfs") == 17
 
@@ -134,15 +140,10 @@ def test_weighted_tiles(cost):
     assert_consistent("manhattan", goal)
 
 
-def test_packed_real_estimates_round_as_the_interpreted_ones_do():
-    """Else ties would fall another way, and the moves would depend on the tier."""
+def test_real_estimates_round_alike_at_both_speeds():
+    """Else ties would fall another way, and the moves would depend on the speed."""
     start = WeightedBoard("4 5 0/1 2 3", lambda tile: 1 / (tile + 6))
-    packing, h = (
-        WeightedPacking(start.board, start.costs, None),
-        start.heuristic(start.default_goal()),
-    )
-    space, states = packing.space(h, backward=False), distances([start], WeightedBoard.successors)
-    assert [space.estimate(packing.pack(each)) for each in states] == list(map(h, states))
+    both_ways(start, start.default_goal(), "a*")
 
 
 @pytest.mark.parametrize(

@@ -9,6 +9,7 @@ from attrs import frozen
 from nsearch.algorithms import BidirectionalAStar
 from nsearch.algorithms.presets import ALGORITHMS, choose_algorithm
 from nsearch.api.goals import is_predicate, refuse_collection
+from nsearch.compiled.native.decorator import is_native
 from nsearch.compiled.user_code.faithful import faithful
 from nsearch.compiled.user_code.functions import is_jitted
 from nsearch.compiled.user_code.njit_form import njit_form
@@ -79,7 +80,8 @@ def compiled_form(task: Task) -> CompiledForm | None:
     """Return the puzzle's own compiled form of a task, or one made from `njit` functions."""
     if not isinstance(task.algorithm, LoopAlgorithm):
         return None
-    puzzle = task.problem.ability(_COMPILABLE)
+    start = task.starts[0]
+    puzzle = start if is_native(start) else task.problem.ability(_COMPILABLE)
     return njit_form(task) if puzzle is None else puzzle.compiled_form(task)
 
 

@@ -3,6 +3,8 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from nsearch.primitives.records import updated
+
 if TYPE_CHECKING:
     from nsearch.puzzles.cubes import pocket_cube, rubiks_cube
     from nsearch.puzzles.declared import topspin
@@ -28,6 +30,7 @@ __all__ = [
     "rubiks_cube",
     "swapped",
     "topspin",
+    "updated",
 ]
 
 # `import nsearch` passes through this package, so each module waits until it is asked for.

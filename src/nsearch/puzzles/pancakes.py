@@ -1,97 +1,89 @@
-"""Pancake sorting, written as plain functions over tuples that numba compiles when it pays."""
+"""Pancake sorting."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from operator import index
-from typing import Any
 
 from attrs import field, frozen
 
-from nsearch.compiled.user_code.functions import Source
-from nsearch.compiled.user_code.njit_form import twin_form
-from nsearch.engine.switch import CompiledForm
-from nsearch.engine.task import Task
+from nsearch.compiled.native.decorator import native
 from nsearch.errors import unknown_name
+from nsearch.primitives.records import updated
 from nsearch.primitives.tuples import flipped
-
-Sizes = tuple[int, ...]
-
-
-def flips(stack: Sizes) -> Iterator[tuple[int, Sizes, int]]:
-    for count in range(2, len(stack) + 1):
-        yield count, flipped(stack, count), 1
-
-
-def gaps(stack: Sizes) -> int:
-    """Count the neighbours in a stack of 0 to n - 1 that a flip must part; n is the plate."""
-    total = int(stack[-1] != len(stack) - 1)
-    for place in range(len(stack) - 1):
-        total += abs(stack[place] - stack[place + 1]) > 1
-    return total
-
-
-def _read_sizes(sizes: Iterable[int]) -> Sizes:
-    stack = tuple(map(index, sizes))
-    if not stack or len(set(stack)) < len(stack):
-        raise ValueError(f"a stack needs one or more pancakes, all of different sizes: {stack}")
-    return stack
 
 
 @frozen
+class Batch:
+    """The sizes of a stack's pancakes, from the smallest up. No flip changes them."""
+
+    sizes: tuple[int, ...]
+
+
+@native
+@frozen(init=False, repr=False)
 class Pancakes:
     """A stack, top first. A move is the number of pancakes flipped; the goal is smallest on top.
+
+    Args:
+        sizes: A different integer for each pancake.
 
     >>> from nsearch import solve
     >>> solve(Pancakes([3, 1, 4, 2])).moves
     (2, 3, 4, 2)
     """
 
-    sizes: Sizes = field(converter=_read_sizes)
+    ranks: tuple[int, ...]  # For each pancake, how many are smaller.
+    batch: Batch = field(hash=False)
 
     unit_moves = True
     default_algorithm = "ida*"
 
+    def __init__(self, sizes: Iterable[int]) -> None:
+        stack = tuple(map(index, sizes))
+        ranks = {size: rank for rank, size in enumerate(sorted(stack))}
+        if not stack or len(ranks) < len(stack):
+            raise ValueError(f"a stack needs one or more pancakes, all of different sizes: {stack}")
+        self.__attrs_init__(tuple(ranks[size] for size in stack), Batch(tuple(ranks)))
+
+    @property
+    def sizes(self) -> tuple[int, ...]:
+        """The size of each pancake, top first."""
+        return tuple(self.batch.sizes[rank] for rank in self.ranks)
+
     def successors(self) -> Iterator[tuple[int, "Pancakes", int]]:
-        for count, sizes, cost in flips(self.sizes):
-            yield count, Pancakes(sizes), cost
+        for count in range(2, len(self.ranks) + 1):
+            yield count, updated(self, ranks=flipped(self.ranks, count)), 1
 
     predecessors = successors
 
     def default_goal(self) -> "Pancakes":
-        return Pancakes(sorted(self.sizes))
+        return Pancakes(self.batch.sizes)
 
     def why_unreachable(self, goal: "Pancakes") -> str | None:
         if not isinstance(goal, Pancakes):
             raise TypeError(f"the goal must be Pancakes(...), not {goal!r}")
-        return None if set(self.sizes) == set(goal.sizes) else "the stacks hold different pancakes"
+        return None if self.batch == goal.batch else "the stacks hold different pancakes"
 
     def heuristic(self, goal: "Pancakes", name: str | None = None) -> "Gaps":
         if name not in (None, "gap"):
             raise ValueError(unknown_name("heuristic", name, ["gap"]))
-        return Gaps(goal)
+        return Gaps(goal, tuple(map(goal.ranks.index, range(len(goal.ranks)))))
 
-    def compiled_form(self, task: Task) -> CompiledForm | None:
-        if any(map(self.why_unreachable, task.starts)):
-            return None
-        goal = (*task.problem.goals, self)[0]
-
-        def source(jit: Callable[[Any], Any]) -> Source:
-            return Source(jit(flips), jit(flips), None, jit(gaps), goal.places_of, goal.stack_of)
-
-        return twin_form(task, source, (Pancakes, len(self.sizes)))
-
-    def places_of(self, other: "Pancakes") -> Sizes:
-        """Name each pancake of another stack by its place in this one."""
-        return tuple(map(self.sizes.index, other.sizes))
-
-    def stack_of(self, places: Sizes) -> "Pancakes":
-        return Pancakes(self.sizes[place] for place in places)
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}(sizes={self.sizes})"
 
 
 @frozen
 class Gaps:
-    """The gap heuristic, for any goal. It is consistent, since a flip parts one pair."""
+    """Counts the neighbours that must be parted. It is consistent, since a flip parts one pair."""
 
     admissible_for: Pancakes
+    homes: tuple[int, ...] = field(repr=False)  # The place in the goal of each rank.
 
     def __call__(self, stack: Pancakes) -> int:
-        return gaps(self.admissible_for.places_of(stack))
+        homes = self.homes
+        gaps, below = 0, len(homes)  # The plate comes after the last pancake.
+        for rank in reversed(stack.ranks):
+            home = homes[rank]
+            gaps += not -1 <= home - below <= 1
+            below = home
+        return gaps

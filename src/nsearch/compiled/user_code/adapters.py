@@ -13,7 +13,6 @@ costs only its own functions and these small wrappers, which unpack and pack its
 """
 
 from collections.abc import Callable
-from functools import lru_cache
 from math import inf
 from typing import Any
 
@@ -42,8 +41,6 @@ LARGEST_WHOLE_COST = 1 << 51
 NUMBERS = types.Integer, types.Float, types.Boolean
 WORD_BYTES = 8
 TOO_COSTLY = "whole costs past 2**51 need Python's exact integers"
-
-jit = lru_cache(maxsize=32)(numba.njit)
 
 
 class TooNarrow(Exception):

@@ -24,7 +24,6 @@ class Source:
     successors: Any
     predecessors: Any
     accepts: Any
-    heuristic: Any = None  # A shipped puzzle's own, in place of whichever the search asks for.
     encode: Callable[[Any], Any] = _same
     decode: Callable[[Any], Any] = _same
 

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 
 from attrs import evolve, frozen
 
-from nsearch.compiled.forms import heuristics_used, packed_form, why_interpreted
+from nsearch.compiled.forms import packed_form, why_interpreted
 from nsearch.compiled.user_code.faithful import faithful
 from nsearch.compiled.user_code.functions import (
     Source,
@@ -44,11 +44,11 @@ class UserCode:
     def form(self, packing: Callable[[], "Packing"], family: Hashable) -> CompiledForm:
         """Compile at once: adding the decorator asks for that."""
         form = packed_form(self.task, packing, family, at_once=True)
-        return evolve(form, refused=_say_why)
+        return evolve(form, refused=say_why)
 
     def refusal(self, reason: str) -> CompiledForm:
         """Return a form that only says why the search is not compiled."""
-        return CompiledForm(None, True, partial(_refuse, reason), _say_why)
+        return CompiledForm(None, True, partial(_refuse, reason), say_why)
 
 
 def njit_form(task: Task) -> CompiledForm | None:
@@ -70,22 +70,7 @@ def njit_form(task: Task) -> CompiledForm | None:
         )
     if reason := why_interpreted(task) or code.why_not_compiled():
         return code.refusal(reason)
-    return code.form(partial(_source_packing, task, lambda jit: source), "njit")
-
-
-def twin_form(task: Task, source: Callable[[Any], Source], family: Hashable) -> CompiledForm | None:
-    """Offer a shipped puzzle's functions. `source(jit)` is called once compiling pays."""
-    if not needs_no_user_code(task):
-        return njit_form(task)
-    return packed_form(task, partial(_source_packing, task, source), family, at_once=False)
-
-
-def needs_no_user_code(task: Task) -> bool:
-    """Tell whether a shipped puzzle's own heuristic, for one goal, is all that a search needs."""
-    problem = task.problem
-    is_own = isinstance(problem.heuristic, str | None) and len(problem.goals) == 1
-    is_foreign = heuristics_used(task) and (task.algorithm.bidirectional or not is_own)
-    return not (why_interpreted(task) or problem.has_predicate or is_foreign)
+    return code.form(partial(_source_packing, task, source), "njit")
 
 
 def compiles(heuristic: Any, state: Any) -> bool:
@@ -99,18 +84,17 @@ def compiles(heuristic: Any, state: Any) -> bool:
     return True
 
 
-def _source_packing(task: Task, source: Callable[[Any], Source]) -> "Packing":
-    from nsearch.compiled.user_code.adapters import jit
+def _source_packing(task: Task, source: Source) -> "Packing":
     from nsearch.compiled.user_code.packing import SourcePacking
 
-    return SourcePacking.of(source(jit), task)
+    return SourcePacking.of(source, task)
 
 
 def _refuse(reason: str) -> Any:
     raise CannotCompile(reason)
 
 
-def _say_why(refusal: CannotCompile) -> None:
+def say_why(refusal: CannotCompile) -> None:
     _warn(f"the search runs interpreted: {refusal}")
 
 

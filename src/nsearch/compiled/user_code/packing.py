@@ -177,7 +177,7 @@ class SourcePacking(Packing):
         moves = source.predecessors if backward else source.successors
         expander, estimator = self.audit.expander(moves, self.branching), NO_ESTIMATOR
         if heuristic is not None:
-            estimator = self.audit.estimator(source.heuristic or heuristic)
+            estimator = self.audit.estimator(heuristic)
         rows = max(1, REMEMBERED_CHILDREN // self.branching)
         return Adapted(
             expander,

@@ -7,31 +7,43 @@ from typing import Any
 
 from attrs import field, frozen
 
-from nsearch.compiled.forms import packed_form
-from nsearch.compiled.user_code.njit_form import needs_no_user_code, njit_form
-from nsearch.engine.switch import CompiledForm
-from nsearch.engine.task import Task
+from nsearch.compiled.native.decorator import native
 from nsearch.errors import unknown_name
+from nsearch.primitives.records import updated
+from nsearch.primitives.tuples import swapped
 from nsearch.puzzles.tiles.board import Board
-from nsearch.puzzles.tiles.estimators import TileCosts
-from nsearch.puzzles.tiles.geometry import OPPOSITE, steps_between
+from nsearch.puzzles.tiles.geometry import BLANK, OPPOSITE, Shape, Tiles, neighbours, steps_between
 from nsearch.puzzles.tiles.start_and_goal import read_pair
 
 MOST_CELLS_FOR_A_STAR = 12
-LARGEST_COMPILED_COST = 1 << 22  # Any route that fits in memory then has an exact float cost.
 
 
-@frozen(init=False)
+@frozen
+class Tray:
+    """All that no move changes."""
+
+    shape: Shape
+    costs: tuple[float, ...]  # By tile, with 0 for the blank.
+    # For each cell of the blank: a move, the move that undoes it, and the cell that it goes to.
+    slides: list[list[tuple[str, str, int]]] = field(eq=False)
+
+
+@native
+@frozen(init=False, repr=False)
 class WeightedBoard:
-    """A board and the cost of moving each tile: a function or a mapping, by default its number.
+    """A board on which each tile has its own cost to move.
+
+    Args:
+        board: Anything that `Board` takes.
+        cost: A function of a tile, or a mapping from tiles. By default a tile costs its number.
 
     >>> from nsearch import solve
     >>> solve(WeightedBoard("1 2 3/4 5 6/0 7 8")).cost
     15
     """
 
-    board: Board
-    costs: tuple[float, ...]  # By tile, with 0 for the blank.
+    tiles: Tiles
+    tray: Tray = field(hash=False)
 
     undirected = True
 
@@ -43,27 +55,42 @@ class WeightedBoard:
         if not callable(price):
             raise TypeError(f"cost must be a function of a tile or a mapping, not {cost!r}")
         costs = (_checked(tile, price(tile)) for tile in range(1, len(board.tiles)))
-        self.__attrs_init__(board, (0, *costs))
+        slides = [
+            [(move, OPPOSITE[move], cell) for move, cell in cells.items()]
+            for cells in neighbours(board.shape)
+        ]
+        self.__attrs_init__(board.tiles, Tray(board.shape, (0, *costs), slides))
+
+    @property
+    def board(self) -> Board:
+        """The board without its costs."""
+        return Board.goal("blank-last", self.tray.shape).with_tiles(self.tiles)
+
+    @property
+    def costs(self) -> tuple[float, ...]:
+        """The cost of each tile, with 0 for the blank."""
+        return self.tray.costs
 
     @property
     def default_algorithm(self) -> str:
-        return "a*" if len(self.costs) <= MOST_CELLS_FOR_A_STAR else "ida*"
+        return "a*" if len(self.tiles) <= MOST_CELLS_FOR_A_STAR else "ida*"
 
     def successors(self) -> Iterator[tuple[str, "WeightedBoard", float]]:
-        blank = self.board.blank
-        for move, board, _ in self.board.successors():
-            yield move, self.with_board(board), self.costs[board.tiles[blank]]
+        tiles, blank = self.tiles, self.tiles.index(BLANK)
+        for move, _, cell in self.tray.slides[blank]:
+            yield move, updated(self, tiles=swapped(tiles, blank, cell)), self.costs[tiles[cell]]
 
     def predecessors(self) -> Iterator[tuple[str, "WeightedBoard", float]]:
-        for move, earlier, cost in self.successors():
-            yield OPPOSITE[move], earlier, cost
+        tiles, blank = self.tiles, self.tiles.index(BLANK)
+        for _, move, cell in self.tray.slides[blank]:
+            yield move, updated(self, tiles=swapped(tiles, blank, cell)), self.costs[tiles[cell]]
 
     def goal(self, board: object) -> "WeightedBoard":
         """Return a goal with these costs, from a board or a name such as "blank-first"."""
-        return self.with_board(read_pair(self.board, board)[1])
+        return updated(self, tiles=read_pair(self.board, board)[1].tiles)
 
     def default_goal(self) -> "WeightedBoard":
-        return self.with_board(self.board.default_goal())
+        return updated(self, tiles=self.board.default_goal().tiles)
 
     def why_unreachable(self, goal: "WeightedBoard") -> str | None:
         if not isinstance(goal, WeightedBoard) or goal.costs != self.costs:
@@ -73,33 +100,17 @@ class WeightedBoard:
     def heuristic(self, goal: "WeightedBoard", name: str | None = None) -> "WeightedManhattan":
         if name not in (None, "manhattan"):
             raise ValueError(unknown_name("heuristic", name, ["manhattan"]))
-        tiles, columns = goal.board.tiles, goal.board.shape[1]
+        cells, columns = range(len(goal.tiles)), goal.tray.shape[1]
+        homes = list(map(goal.tiles.index, cells))
+        costs = [
+            goal.costs[tile] * steps_between(cell, home, columns)
+            for cell in cells
+            for tile, home in enumerate(homes)
+        ]
+        return WeightedManhattan(goal, costs)
 
-        def cost(cell: int, home: int) -> Any:
-            return goal.costs[tiles[home]] * steps_between(cell, home, columns)
-
-        return WeightedManhattan(goal, TileCosts.of(tiles, cost))
-
-    def compiled_form(self, task: Task) -> CompiledForm | None:
-        if not needs_no_user_code(task):
-            return njit_form(task)
-        if max(self.costs) > LARGEST_COMPILED_COST or len({s.costs for s in task.starts}) > 1:
-            return None
-
-        def packing() -> Any:
-            from nsearch.puzzles.tiles.weighted_packed import WeightedPacking
-
-            return WeightedPacking(self.board, self.costs, self.with_board)
-
-        return packed_form(task, packing, (WeightedBoard, self.board.shape), at_once=False)
-
-    def with_board(self, board: Board) -> "WeightedBoard":
-        weighted = object.__new__(WeightedBoard)
-        weighted.__attrs_init__(board, self.costs)
-        return weighted
-
-    def __hash__(self) -> int:
-        return hash(self.board)
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}(board={self.board!r}, costs={self.costs})"
 
 
 @frozen
@@ -107,10 +118,14 @@ class WeightedManhattan:
     """Each tile's distance from home, times its cost."""
 
     admissible_for: WeightedBoard
-    estimator: TileCosts = field(repr=False, eq=False)
+    costs: list[float] = field(repr=False, eq=False)  # At cell * cells + tile.
 
     def __call__(self, state: WeightedBoard) -> float:
-        return self.estimator.estimate(state.board.tiles)
+        costs, cells = self.costs, len(state.tiles)
+        total: float = 0
+        for cell, tile in enumerate(state.tiles):
+            total += costs[cell * cells + tile]
+        return total
 
 
 def _checked(tile: int, cost: Any) -> float:

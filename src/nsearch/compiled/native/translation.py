@@ -1,0 +1,212 @@
+"""Sends each step of a function, as numba reads it from the bytecode, to its rule."""
+
+import builtins
+from collections.abc import Callable, Iterator
+from functools import partial
+from types import CellType, FunctionType
+from typing import Any
+
+from numba.core import ir
+from numba.core.analysis import compute_use_defs
+from numba.core.compiler import run_frontend
+from numba.core.errors import NumbaError, UnsupportedBytecodeError
+from numba.core.ir_utils import build_definitions
+
+from nsearch.compiled.native import library, loops, objects, operators, sequences, sets
+from nsearch.compiled.native.kinds import Code, Record
+from nsearch.compiled.native.site import Compiler, LeftSubset, Operation, Site, Value, apply
+from nsearch.primitives import tuples
+from nsearch.primitives.markers import CannotCompile
+
+GENERATOR_EXPRESSION = "<genexpr>"
+NO_LISTS = "compiled code has no lists; write a tuple, a generator expression or `yield`"
+ADVICE = {
+    "build_list": NO_LISTS,
+    "build_map": "compiled code cannot make a dict; make it beforehand, as shared data",
+    "make_function": "write a generator expression, or a function at the top of the module",
+    "call": "compiled code cannot spread arguments with `*`; write each one",
+}
+
+
+def is_library(code: Code) -> bool:
+    return code.namespace is vars(library) or code.namespace is vars(tuples)
+
+
+def bare_function(code: Code) -> Any:
+    cells = tuple(CellType(None) for _ in code.code.co_freevars)
+    return FunctionType(code.code, code.namespace, closure=cells)
+
+
+class Translation:
+    """The free variables become extra arguments, so that other values need no new code."""
+
+    def __init__(self, program: Compiler, code: Code, caller: str) -> None:
+        self.program, self.code, self.caller = program, code, caller
+        self.is_library = is_library(code)
+        try:
+            self.function = run_frontend(bare_function(code))
+        except (NumbaError, UnsupportedBytecodeError, NotImplementedError) as error:
+            line = getattr(getattr(error, "loc", None), "line", code.code.co_firstlineno)
+            raise self.refusal(
+                line, "write this with plain `if`, `for`, `while`, `yield` and `return`"
+            ) from None
+        self.entry = self.function.blocks[min(self.function.blocks)]
+
+    def place(self, line: int) -> str:
+        return self.caller if self.is_library else f"line {line} of {self.code.file}"
+
+    def refusal(self, line: int, reason: str) -> CannotCompile:
+        return CannotCompile(f"{self.place(line)}: {reason}")
+
+    def run(self) -> Any:
+        function, free = self.function, self.code.code.co_freevars
+        self.require_values()
+        for block in function.blocks.values():
+            block.body = [new for old in block.body for new in self.statement(old, block)]
+        for place, name in enumerate(free, function.arg_count):
+            given = ir.Arg(name, place, function.loc)
+            self.entry.prepend(ir.Assign(given, self.free_variable(name), function.loc))
+        function.arg_count += len(free)
+        function.arg_names = [*function.arg_names, *free]
+        function._definitions = build_definitions(function.blocks)
+        return function
+
+    def require_values(self) -> None:
+        """Numba would read 0 from a variable that has no value."""
+        blocks = self.function.blocks
+        needed, defined = compute_use_defs(blocks)
+        for _ in blocks:
+            for label, block in blocks.items():
+                for later in block.terminator.get_targets():
+                    needed[label] |= needed[later] - defined[label]
+        for name in needed[min(blocks)]:
+            if not name.startswith("$"):
+                line = self.entry.scope.get_exact(name).loc.line
+                raise self.refusal(
+                    line, f"`{name.split('.')[0]}` may have no value; give it one before"
+                )
+
+    def free_variable(self, name: str) -> Any:
+        return self.entry.scope.get_or_define(f"$free_{name}", self.function.loc)
+
+    def statement(self, old: Any, block: Any) -> Iterator[Any]:
+        match old:
+            case ir.Assign(target=target) if target.unversioned_name in self.code.code.co_freevars:
+                raise self.refusal(old.loc.line, "compiled code cannot set a `nonlocal` variable")
+            case ir.Assign(value=ir.Arg(index=0)) if self.code.code.co_name == GENERATOR_EXPRESSION:
+                yield (given := self.assign(old.value))
+                yield from self.applied(loops.iterate, [given.target], old)
+            case ir.Assign(value=ir.FreeVar(name=name)):
+                yield ir.Assign(self.free_variable(name), old.target, old.loc)
+            case ir.Assign(value=ir.Global() | ir.Const()):
+                yield from self.applied(self.constant(old.value), [], old)
+            case ir.Assign(value=ir.Expr(op="getiter") as step) if _is_argument(old.target, block):
+                yield ir.Assign(step.value, old.target, old.loc)  # Its generator will start it.
+            case ir.Assign(value=ir.Expr(op=op)) if op not in LEFT_TO_NUMBA:
+                rule, *arguments = self.rule_for(old.value)
+                yield from self.applied(rule, arguments, old)
+            case ir.Raise():
+                message = f"{self.place(old.loc.line)}: an exception is raised"
+                yield ir.StaticRaise(LeftSubset, (message,), old.loc)
+            case ir.Assign() | ir.Jump() | ir.Branch() | ir.Return() | ir.PopBlock():
+                yield old
+            case _:
+                raise self.refusal(old.loc.line, "compiled code changes nothing; build a new value")
+
+    def constant(self, node: Any) -> Callable[[Site], Value]:
+        name, space, value = getattr(node, "name", "a constant"), self.code.namespace, node.value
+        if isinstance(node, ir.Const) or name not in self.code.code.co_names:
+            if getattr(value, "__module__", "").startswith("numba"):
+                raise self.refusal(
+                    node.loc.line, "`try` is not compiled; test for the case beforehand"
+                )
+            return lambda site: self.program.constant(lambda: value, name, watch=False)
+        return lambda site: site.constant(
+            lambda: space.get(name, getattr(builtins, name, ir.UNDEFINED)), name
+        )
+
+    def rule_for(self, step: Any) -> tuple[Any, ...]:
+        """Return the rule, and then the variables that it is given."""
+        match step.op:
+            case "binop":
+                return partial(operators.binary, step.fn), step.lhs, step.rhs
+            case "inplace_binop":
+                return partial(operators.in_place, step.immutable_fn), step.lhs, step.rhs
+            case "getitem":
+                return self.subscript(step.index), step.value, step.index
+            case "call" if not (step.vararg or step.varkwarg):
+                named = dict(step.kws)
+                return partial(_call, tuple(named)), step.func, *step.args, *named.values()
+            case "build_tuple" | "build_set":
+                return sets.set_of if step.op == "build_set" else _tuple, *step.items
+            case "make_function" if step.code.co_name == GENERATOR_EXPRESSION:
+                code = Code(step.code, self.code.namespace, self.code.file)
+                return partial(_closure, code), *filter(None, [step.closure])
+            case "unary" | "getattr" | "getiter" | "exhaust_iter" | "static_getitem":
+                return self.rule_for_one(step), step.value
+        raise self.refusal(
+            step.loc.line, ADVICE.get(step.op, "this is outside what `@native` compiles")
+        )
+
+    def rule_for_one(self, step: Any) -> Any:
+        match step.op:
+            case "unary":
+                return operators.UNARY[step.fn]
+            case "getattr":
+                return partial(objects.attribute, step.attr)
+            case "getiter":
+                return loops.iterate if self.is_library else loops.iterate_in_order
+            case "exhaust_iter":
+                return partial(loops.unpack, step.count)
+        return lambda site, row: site.items(row)[step.index]
+
+    def subscript(self, index: Any) -> Callable[[Site, Value, Value], Value]:
+        """A tuple may have items of different types if its index is written as a number."""
+        [first, *others] = self.function._definitions[index.name]
+        number: Any = first.value if isinstance(first, ir.Const) and not others else None
+
+        def rule(site: Site, row: Value, index: Value) -> Value:
+            is_tuple = isinstance(row.kind, Record) and row.kind.is_tuple
+            if (
+                is_tuple
+                and type(number) is int
+                and number in range(-len(row.kind.items), len(row.kind.items))
+            ):
+                return site.items(row)[number]
+            return sequences.subscript(site, row, index)
+
+        return rule
+
+    def applied(self, rule: Any, arguments: list[Any], old: Any) -> Iterator[Any]:
+        loc = old.loc
+        operation = Operation(rule, self.program, self.place(loc.line))
+        yield (callee := self.assign(ir.Global("apply", apply, loc)))
+        yield (first := self.assign(ir.Global("operation", operation, loc)))
+        call = ir.Expr.call(callee.target, [first.target, *arguments], (), loc)
+        yield ir.Assign(call, old.target, loc)
+
+    def assign(self, value: Any) -> Any:
+        return ir.Assign(value, self.entry.scope.redefine("$native", value.loc), value.loc)
+
+
+LEFT_TO_NUMBA = "iternext", "pair_first", "pair_second", "cast"
+
+
+def _is_argument(variable: Any, block: Any) -> bool:
+    return any(
+        variable.name in (each.name for each in call.args) for call in block.find_exprs("call")
+    )
+
+
+def _tuple(site: Site, *items: Value) -> Value:
+    return site.record(tuple, items)
+
+
+def _closure(code: Code, site: Site, cells: Value | None = None) -> Value:
+    return site.record(code, site.items(cells) if cells else [], code.code.co_freevars)
+
+
+def _call(names: tuple[str, ...], site: Site, callee: Value, *values: Value) -> Value:
+    count = len(values) - len(names)
+    named = dict(zip(names, values[count:], strict=True))
+    return site.program.call(site, callee, *values[:count], **named)

@@ -1,0 +1,359 @@
+"""Searches of `@native` classes: the interpreter's moves, or the interpreter and one message."""
+
+import inspect
+import subprocess
+import sys
+from dataclasses import dataclass, field
+from functools import partial
+from typing import NamedTuple
+from unittest.mock import patch
+
+import attrs
+import numpy as np
+import pytest
+import speeds
+from reference import distances, replay
+
+from nsearch import AnyOf, native, solve
+from nsearch.engine import switch
+from nsearch.errors import NotCompiledWarning
+from nsearch.patterns import maximum
+from nsearch.puzzles import replaced, updated
+
+pytestmark = pytest.mark.filterwarnings("error::nsearch.errors.NotCompiledWarning")
+
+
+def both_ways(*arguments, **options):
+    plain, fast = speeds.interpreted(*arguments, **options), speeds.compiled(*arguments, **options)
+    assert (fast.cost, fast.moves, fast.states) == (plain.cost, plain.moves, plain.states)
+    return fast
+
+
+def refused(*arguments, **options):
+    """Return the one message of a search that would be compiled, and must not be."""
+    with patch.object(switch, "LOADING_SECONDS", 0), pytest.warns(NotCompiledWarning) as caught:
+        found = solve(*arguments, **options)
+    assert found.moves == speeds.interpreted(*arguments, **options).moves
+    assert not found.stats.compiled
+    [warning] = caught
+    return str(warning.message)
+
+
+def no_compiling():
+    return patch("numba.core.compiler.CompilerBase._compile_core", side_effect=AssertionError)
+
+
+def line_of(owner, text):
+    lines, first = inspect.getsourcelines(owner)
+    return f"line {first + next(n for n, line in enumerate(lines) if text in line)} of {__file__}"
+
+
+@dataclass(frozen=True)
+class Level:
+    floor: frozenset[int]
+    goals: frozenset[int]
+    width: int
+
+
+@native
+@dataclass(frozen=True)
+class Sokoban:
+    player: int
+    boxes: frozenset[int]
+    level: Level = field(compare=False)
+
+    def successors(self):
+        width = self.level.width
+        for name, step in zip("udlr", (-width, width, -1, 1), strict=True):
+            to, beyond = self.player + step, self.player + 2 * step
+            if to in self.boxes:
+                if beyond in self.level.floor and beyond not in self.boxes:
+                    yield name.upper(), Sokoban(to, self.boxes - {to} | {beyond}, self.level), 1
+            elif to in self.level.floor:
+                yield name, Sokoban(to, self.boxes, self.level), 1
+
+    def solved(self):
+        return self.boxes == self.level.goals
+
+    def estimate(self):
+        return len(self.boxes - self.level.goals)
+
+
+def sokoban(*rows):
+    def cells(marks):
+        return frozenset(place for place, mark in enumerate("".join(rows)) if mark in marks)
+
+    return Sokoban(*cells("@"), cells("$"), Level(cells(" .$@"), cells("."), len(rows[0])))
+
+
+def test_a_new_level_compiles_nothing():
+    first = sokoban("########", "#      #", "# .$$. #", "#  @   #", "#      #", "########")
+    second = sokoban("#######", "#.    #", "# $ $ #", "#   $.#", "#@   .#", "#######")
+    both_ways(first, Sokoban.solved, heuristic=Sokoban.estimate)
+    with no_compiling():
+        found = both_ways(second, Sokoban.solved, heuristic=Sokoban.estimate)
+    replay(found, [second], Sokoban.solved, Sokoban.successors)
+    truth = distances([second], Sokoban.successors)
+    assert found.cost == min(cost for state, cost in truth.items() if state.solved())
+
+
+TOLL = [1]
+
+
+@native
+@attrs.frozen
+class Walker:
+    cell: tuple[int, int]
+    costs: np.ndarray = attrs.field(eq=False)
+
+    def successors(self):
+        row, column = self.cell
+        for down, right in (0, 1), (1, 0), (0, -1), (-1, 0):
+            to = row + down, column + right
+            if min(to) >= 0 and max(to) < len(self.costs):
+                yield to, attrs.evolve(self, cell=to), self.costs[to] + TOLL[0]
+
+
+def steps_to(goal, state):
+    return abs(state.cell[0] - goal[0]) + abs(state.cell[1] - goal[1])
+
+
+def test_new_goals_and_changed_arrays_compile_nothing():
+    costs = np.random.default_rng(1).integers(0, 9, (7, 7))
+
+    def walk_to(goal):
+        start, heuristic = Walker((0, 0), costs), partial(steps_to, goal)
+        found = both_ways(start, lambda state: state.cell == goal, heuristic=heuristic)
+        assert found.cost == distances([start], Walker.successors)[Walker(goal, costs)]
+
+    walk_to((6, 6))
+    with no_compiling():
+        walk_to((2, 5))
+        costs[1:, 1:] = 50
+        walk_to((6, 6))
+
+
+def test_other_moves_and_combined_heuristics():
+    def strides(state, reach):
+        for move, child, cost in state.successors():
+            if max(child.cell) <= reach:
+                yield move, child, 2 * cost
+
+    start, goal = Walker((0, 0), np.zeros((7, 7), int)), Walker((3, 2), None)
+    heuristic = maximum(lambda state, _: 3 - state.cell[0], lambda state, _: 2 - state.cell[1])
+    assert both_ways(start, goal, successors=strides, heuristic=heuristic, args=(3,)).cost == 10
+
+
+def test_a_changed_global_is_seen():
+    costs = np.zeros((3, 3), int)
+    assert both_ways(Walker((0, 0), costs), Walker((2, 2), costs)).cost == 4
+    with patch.dict(globals(), TOLL=[5]):
+        assert both_ways(Walker((0, 0), costs), Walker((2, 2), costs)).cost == 20
+
+
+def test_starts_with_different_shared_data():
+    starts = AnyOf(Walker((0, 0), np.full((3, 3), 9)), Walker((0, 1), np.zeros((3, 3), int)))
+    assert "differ in the field `costs`" in refused(starts, lambda state: state.cell == (1, 0))
+
+
+@native
+class Growing(NamedTuple):
+    """`held` stays as it is for longer than any sample looks."""
+
+    step: int
+    held: object
+    grow: object
+
+    def successors(self):
+        yield (
+            0,
+            Growing(self.step + 1, self.grow(self) if self.step == 900 else self.held, self.grow),
+            1,
+        )
+
+
+@pytest.mark.parametrize(
+    ("held", "grow", "grown"),
+    [
+        (frozenset({1}), lambda state: state.held | {40}, {1, 40}),
+        ((0, 1), lambda state: state.held + state.held, (0, 1, 0, 1)),
+        ((0,) * 5, lambda state: replaced(state.held, 4, -300), (0, 0, 0, 0, -300)),
+    ],
+)
+def test_states_that_outgrow_their_room(held, grow, grown):
+    found = both_ways(Growing(0, held, grow), lambda state: state.step == 902)
+    assert found.states[-1].held == grown
+
+
+@native
+@dataclass(frozen=True)
+class Late:
+    """Counts up, and from 900 on does what `then` says."""
+
+    step: int
+    then: object = field(compare=False)
+    note: int = field(compare=False, default=0)
+
+    def successors(self):
+        yield 0, self.then(self) if self.step >= 900 else updated(self, step=self.step + 1), 1
+
+
+def overflows(state):
+    return updated(state, step=state.step + (state.step << 60 > 0))
+
+
+def keeps_a_note(state):
+    return updated(state, step=state.step + 1 + state.note, note=1)
+
+
+def takes_any_member(state):
+    for member in frozenset({state.step % 8 + 8, 1}):
+        return updated(state, step=state.step + member)
+    return state
+
+
+def builds_a_list(state):
+    return updated(state, step=state.step + len([state]))
+
+
+def catches(state):
+    try:
+        return updated(state, step=state.step + 1)
+    except ValueError:
+        return state
+
+
+def recurs(state):
+    return updated(state, step=state.step + 1) if state.step else recurs(state)
+
+
+def mixes_types(state):
+    size = (1, 2) if state.step < 0 else 1
+    return updated(state, step=state.step + size)
+
+
+def leaves_unset(state):
+    if state.step:
+        size = 1
+    return updated(state, step=state.step + size)
+
+
+def loops_twice(state):
+    pairs = zip((1, 2), (0, 1), strict=True)
+    return updated(state, step=state.step + sum(a for a, _ in pairs) + sum(b for _, b in pairs))
+
+
+def calls_id(state):
+    return updated(state, step=state.step + (id(state) > 0))
+
+
+@pytest.mark.parametrize(
+    ("then", "line", "advice"),
+    [
+        (overflows, "<<", "more than 64 bits"),
+        (keeps_a_note, None, "a move changes a shared field"),
+        (takes_any_member, "for", "write sorted(...)"),
+        (builds_a_list, "[state]", "write a tuple"),
+        (catches, None, "`try`"),
+        (recurs, "else recurs", "write a loop"),
+        (mixes_types, "+ size", "keep it to one"),
+        (leaves_unset, "size = 1", "give it one before"),
+        (loops_twice, "def", "`pairs` keeps an iterator"),
+        (calls_id, "id(state) >", "`id` is not among"),
+    ],
+)
+def test_what_only_python_can_do(then, line, advice):
+    message = refused(Late(0, then), lambda state: state.step > 904)
+    assert advice in message
+    assert line is None or line_of(then, line) in message
+
+
+def test_an_error_is_pythons_own():
+    def looks_too_far(state):
+        return updated(state, step=(1, 2)[state.step])
+
+    with (
+        patch.object(switch, "LOADING_SECONDS", 0),
+        pytest.warns(NotCompiledWarning, match="index is out of range"),
+        pytest.raises(IndexError),
+    ):
+        solve(Late(0, looks_too_far), lambda state: state.step > 904)
+
+
+@native
+@dataclass(frozen=True)
+class Wrapping:
+    value: int
+
+    def __post_init__(self):
+        object.__setattr__(self, "value", self.value % 5)
+
+    def successors(self):
+        yield 0, Wrapping(self.value + 3), 1
+
+
+@native
+@dataclass(frozen=True)
+class Modular:
+    value: int
+
+    def __eq__(self, other):
+        return self.value % 5 == other.value % 5
+
+    def __hash__(self):
+        return self.value % 5
+
+    def successors(self):
+        yield 0, Modular(self.value + 3), 1
+
+
+@native
+class Word(NamedTuple):
+    text: str
+    count: int = 0
+
+    def successors(self):
+        yield 0, Word("b" if self.count else "c", 1), 1
+
+
+@pytest.mark.parametrize(
+    ("start", "goal", "advice"),
+    [
+        (Wrapping(0), Wrapping(1), "write updated("),
+        (Modular(0), Modular(1), "`__eq__` of its own"),
+        (Word("a"), lambda word: word.text == "b", "write bytes"),
+    ],
+)
+def test_classes_that_only_python_can_run(start, goal, advice):
+    assert advice in refused(start, goal)
+
+
+def test_a_subclass_keeps_its_own_moves():
+    class Limping(Walker):
+        def successors(self):
+            for move, state, cost in super().successors():
+                yield move, state, 2 * cost
+
+    costs = np.zeros((3, 3), int)
+    with patch.object(switch, "LOADING_SECONDS", 0):
+        assert solve(Limping((0, 0), costs), Limping((2, 2), costs)).cost == 8
+
+
+@pytest.mark.parametrize("wrap", [dataclass, attrs.define, lambda cls: cls])
+def test_only_frozen_records_are_taken(wrap):
+    with pytest.raises(TypeError, match="above @dataclass"):
+        native(wrap(type("Loose", (), {"__annotations__": {"value": int}})))
+
+
+def test_a_short_search_does_not_import_numba():
+    script = """if True:
+        import sys, typing, nsearch
+        @nsearch.native
+        class Count(typing.NamedTuple):
+            value: int
+            def successors(self):
+                yield "up", Count(self.value + 1), 1
+        assert nsearch.solve(Count(0), Count(9)).cost == 9
+        assert not {"numba", "llvmlite", "numpy"} & set(sys.modules)
+    """
+    subprocess.run([sys.executable, "-c", script], check=True)
