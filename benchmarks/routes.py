@@ -15,6 +15,7 @@ from scipy.spatial import Delaunay
 
 from nsearch import Board, all_solutions, explore, graph, solve
 from nsearch.algorithms import BidirectionalAStar
+from nsearch.puzzles import flipped
 
 
 def steps(cell, weights):
@@ -110,28 +111,39 @@ def roads(rng, rounds, size=50_000):
     yield "Both ends, 50,000 towns, graph(...)", "networkx", theirs, adapted
 
 
-def flips(stack):
-    return [(count, stack[:count][::-1] + stack[count:], 1) for count in range(2, len(stack) + 1)]
+@njit
+def flips(stack, in_goal, in_start):
+    for count in range(2, len(stack) + 1):
+        yield count, flipped(stack, count), 1
 
 
-def weakened_gaps(target, ignored):
-    """Count the gaps as seen from a target, but none beside the smallest pancakes."""
-    place = {pancake: at for at, pancake in enumerate((*target, len(target)))}
+@njit
+def weakened_gaps(stack, places):
+    """Count the gaps as seen from a target, but none beside the two smallest pancakes."""
+    total = 0
+    for at, pancake in enumerate(stack):
+        below = stack[at + 1] if at + 1 < len(stack) else len(stack)
+        total += min(pancake, below) >= 2 and abs(places[pancake] - places[below]) > 1
+    return total
 
-    def gaps(stack):
-        pairs = zip(stack, (*stack[1:], len(stack)), strict=True)
-        return sum(abs(place[a] - place[b]) > 1 for a, b in pairs if a >= ignored <= b)
 
-    return gaps
+@njit
+def to_goal(stack, in_goal, in_start):
+    return weakened_gaps(stack, in_goal)
 
 
-def pancakes(rng, both_ends, size=12, ignored=2):
-    goal = tuple(range(size))
-    for _ in range(10):
+@njit
+def from_start(stack, in_goal, in_start):
+    return weakened_gaps(stack, in_start)
+
+
+def pancakes(rng, both_ends, size=14):
+    goal, algorithm = tuple(range(size)), BidirectionalAStar(from_start) if both_ends else "a*"
+    for _ in range(20):
         start = tuple(rng.sample(goal, size))
-        algorithm = BidirectionalAStar(weakened_gaps(start, ignored)) if both_ends else "a*"
+        places = tuple(np.argsort([*end, size]) for end in (goal, start))
         moves = {"successors": flips, "predecessors": flips}
-        yield solve(start, goal, algorithm, heuristic=weakened_gaps(goal, ignored), **moves)
+        yield solve(start, goal, algorithm, heuristic=to_goal, args=places, **moves)
 
 
 def against_a_star(label, solve_all):
@@ -172,7 +184,7 @@ def main():
         starts = read_easy_boards(options.korf, 50)
         return [solve(each, "blank-first", algorithm, heuristic="manhattan") for each in starts]
 
-    rows = [against_a_star("12 pancakes, gaps ignoring two", stacks)]
+    rows = [against_a_star("14 pancakes, gaps ignoring two", stacks)]
     rows += [against_a_star("Korf boards, Manhattan", boards)] if options.korf else []
     show(["", "A* nodes", "BAE* nodes", "A* / BAE*, nodes", "A* / BAE*, time"], *rows)
 

@@ -268,8 +268,8 @@ def test_a_cost_that_is_no_number_is_named(algorithm, cost):
 
 @pytest.mark.parametrize("algorithm", ["bidirectional-bfs", "bidirectional-a*"])
 def test_predecessors_of_a_goal_that_no_move_enters_are_the_ones_blamed(algorithm):
-    graph = Graph(("S", "A", 1), ("A", "S", 1), ("A", "B", 1), ("B", "A", 1), ("G", "A", 1))
-    with pytest.raises(ValueError, match="the predecessors of 'G' include 'A'"):
+    graph = Graph(("S", "A", 1), ("A", "S", 1), ("A", "B", 1), ("A", "C", 1), ("G", "B", 1))
+    with pytest.raises(ValueError, match="the predecessors of 'G' include 'B'"):
         solve("S", "G", algorithm, successors=graph.successors, predecessors=graph.successors)
 
 

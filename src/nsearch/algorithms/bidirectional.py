@@ -102,6 +102,7 @@ def meet(
 
 def _watch(side: BestFirst, other: BestFirst) -> Meeting:
     side.loop.frontier = meeting = Meeting(side.loop.frontier, other.loop.reached, side.loop.state)
+    side.backend.expect_lookups(side.loop, other.loop.reached)
     return meeting
 
 

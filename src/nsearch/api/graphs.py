@@ -44,7 +44,8 @@ def graph(edges: Any, weight: str = "weight") -> Successors:
     """
     if not (hasattr(edges, "__getitem__") and hasattr(edges, "__contains__")):
         raise TypeError(f"graph takes a mapping of mappings, not {edges!r:.200}")
-    return _Graph(edges, weight)
+    # The dict that networkx's own algorithms read. Its public views are three times as slow.
+    return _Graph(getattr(edges, "_adj", edges), weight)
 
 
 @frozen
@@ -65,15 +66,15 @@ class _Graph:
             exits = self.edges[state]
         except KeyError:
             return []
-        if not isinstance(exits, Mapping):
+        if type(exits) is not dict and not isinstance(exits, Mapping):
             return [(child, child, 1) for child in exits]
         moves = []
-        for child in exits:
-            edge = exits[child]
-            if type(edge) is dict and self.weight in edge:
-                moves.append((child, child, edge[self.weight]))
+        for child, edge in exits.items():
+            cost = edge.get(self.weight) if type(edge) is dict else edge
+            if type(cost) is float or type(cost) is int:
+                moves.append((child, child, cost))
             else:
-                moves += [(child, child, cost) for cost in self._costs(edge)]
+                moves += [(child, child, each) for each in self._costs(edge)]
         return moves
 
     def _costs(self, edge: Any) -> list[float]:

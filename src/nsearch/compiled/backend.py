@@ -18,7 +18,7 @@ from nsearch.compiled.containers.hash_tables import (
 )
 from nsearch.compiled.containers.heaps import COST_LIMIT, PackedBuckets, PackedHeap, Pool
 from nsearch.compiled.containers.path import PackedPath
-from nsearch.compiled.containers.prefetch import add_prefetching
+from nsearch.compiled.containers.prefetch import Prefetching, add_prefetching
 from nsearch.compiled.containers.vectors import LINK, Queue, Vector
 from nsearch.compiled.kernels.loader import load
 from nsearch.compiled.packing import Packing
@@ -166,6 +166,9 @@ class PackedBackend(Backend):
             self._beam = loop.frontier
         add_prefetching(loop, visited)
         loop.space = self.packing.incremental(loop.space, plain)
+
+    def expect_lookups(self, loop: Loop, table: Visited) -> None:
+        loop.space = Prefetching(loop.space, table)
 
     def reserve(self, nodes: int) -> None:
         # A beam may move all that is waiting into its next layer at once. The last node of a slice

@@ -121,6 +121,9 @@ class Backend:
     def tune(self, loop: Loop, visited: Visited | None) -> None:
         """Swap in parts that search just the same, but faster."""
 
+    def expect_lookups(self, loop: Loop, table: Visited) -> None:
+        """Hear that each child will be looked up in another table too."""
+
     def reserve(self, nodes: int) -> None:
         """Make room for so many more nodes."""
 

@@ -102,8 +102,8 @@ def diagnose(
 
 
 def require_mirrored(route: list[Any], successors: Successors, predecessors: Successors) -> None:
-    """Raise for the first step of a route that the two functions do not list alike."""
-    for state, following in pairwise(route):
+    """Raise for the last step of a route that the two functions do not list alike."""
+    for following, state in pairwise(reversed(route)):
         onward = min((c for _, to, c in successors(state) if to == following), default=None)
         back = min((c for _, to, c in predecessors(following) if to == state), default=None)
         if onward != back:

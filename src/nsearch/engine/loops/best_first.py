@@ -46,7 +46,7 @@ class BestFirstLoop(Loop):
                 if known is None or child_g < known:
                     reached[child] = child_g
                     h = estimate(child)
-                    if not (type(h) is type(child_g) and h >= 0):
+                    if not ((type(h) is int or type(h) is type(child_g)) and h >= 0):
                         h = self.checked_estimate(move, child, child_g, h)
                     if child_g + h < self.ceiling:
                         frontier.push(priority(child_g, h), (child, child_g, here))
