@@ -9,6 +9,8 @@ import random
 import sys
 import warnings
 from dataclasses import dataclass, field
+from functools import partial
+from statistics import median
 from time import perf_counter
 from typing import NamedTuple
 
@@ -17,6 +19,7 @@ from harness import best_of, show, timed
 
 from nsearch import AnyOf, native, solve
 from nsearch.errors import NotCompiledWarning
+from nsearch.puzzles import replaced
 
 SOKOBAN = """\
 ##########
@@ -129,49 +132,69 @@ def sokoban(rng):
 
 
 ENERGY, STOPS, DEPTH = (1, 10, 100, 1000), (0, 1, 3, 5, 7, 9, 10), 4
+# The rooms of Advent of Code 2021, day 23: its example, and others that can be sorted.
+ROOMS = ["BDDA CCBD BBAC DACA", "CDDC BCBD ABAA BACD", "BDDA DCBB ABAC DACC", "ADDC ACBB BBAD DACC"]
 
 
-def burrow_class(pods, empty):
-    """The plain burrow holds strings, and the native one holds bytes. The code is the same."""
+class PlainBurrow(NamedTuple):
+    hall: str
+    rooms: tuple[str, ...]  # Top first, without the empty places.
 
-    class Burrow(NamedTuple):
-        hall: bytes
-        rooms: tuple[bytes, ...]  # Top first, without the empty places.
+    def is_clear(self, origin, to):
+        way = self.hall[origin + 1 : to + 1] if origin < to else self.hall[to:origin]
+        return not way.strip(".")
 
-        def is_clear(self, origin, to):
-            way = self.hall[origin + 1 : to + 1] if origin < to else self.hall[to:origin]
-            return not way.strip(empty)
+    def changed(self, place, mark, index, room):
+        rooms = self.rooms[:index] + (room,) + self.rooms[index + 1 :]  # noqa: RUF005
+        return PlainBurrow(self.hall[:place] + mark + self.hall[place + 1 :], rooms)
 
-        def changed(self, place, mark, index, room):
-            hall = self.hall[:place] + mark + self.hall[place + 1 :]
-            return Burrow(hall, self.rooms[:index] + (room,) + self.rooms[index + 1 :])  # noqa: RUF005
-
-        def successors(self):
-            for place, mark in enumerate(self.hall):
-                if mark != empty[0]:
-                    index, pod = pods.index(mark), self.hall[place : place + 1]
-                    room, door = self.rooms[index], 2 + 2 * index
-                    if not room.strip(pod) and self.is_clear(place, door):
-                        cost = (abs(place - door) + DEPTH - len(room)) * ENERGY[index]
-                        yield (place, door), self.changed(place, empty, index, pod + room), cost
-            for index, room in enumerate(self.rooms):
-                if room.strip(pods[index : index + 1]):
-                    door, energy = 2 + 2 * index, ENERGY[pods.index(room[0])]
-                    for place in STOPS:
-                        if self.is_clear(door, place):
-                            cost = (abs(place - door) + DEPTH - len(room) + 1) * energy
-                            yield (
-                                (door, place),
-                                self.changed(place, room[:1], index, room[1:]),
-                                cost,
-                            )
-
-    return Burrow
+    def successors(self):
+        for place, pod in enumerate(self.hall):
+            if pod != ".":
+                index = "ABCD".index(pod)
+                room, door = self.rooms[index], 2 + 2 * index
+                if not room.strip(pod) and self.is_clear(place, door):
+                    cost = (abs(place - door) + DEPTH - len(room)) * ENERGY[index]
+                    yield (place, door), self.changed(place, ".", index, pod + room), cost
+        for index, room in enumerate(self.rooms):
+            if room.strip("ABCD"[index]):
+                pod, door = room[0], 2 + 2 * index
+                for place in STOPS:
+                    if self.is_clear(door, place):
+                        steps = abs(place - door) + DEPTH - len(room) + 1
+                        cost = steps * ENERGY["ABCD".index(pod)]
+                        yield (door, place), self.changed(place, pod, index, room[1:]), cost
 
 
-PlainBurrow, Burrow = burrow_class("ABCD", "."), native(burrow_class(b"ABCD", b"."))
-# Rooms that can be sorted. The first is the example of Advent of Code 2021, day 23.
-ROOMS = ["BDDA CCBD BBAC DACA"]
+@native
+class Burrow(NamedTuple):
+    hall: bytes
+    rooms: tuple[bytes, ...]
+
+    def is_clear(self, origin, to):
+        way = self.hall[origin + 1 : to + 1] if origin < to else self.hall[to:origin]
+        return not way.strip(b".")
+
+    def changed(self, place, mark, index, room):
+        hall = self.hall[:place] + mark + self.hall[place + 1 :]
+        return Burrow(hall, replaced(self.rooms, index, room))
+
+    def successors(self):
+        for place, letter in enumerate(self.hall):
+            if letter in b"ABCD":
+                index, pod = b"ABCD".index(letter), bytes((letter,))
+                room, door = self.rooms[index], 2 + 2 * index
+                if not room.strip(pod) and self.is_clear(place, door):
+                    cost = (abs(place - door) + DEPTH - len(room)) * ENERGY[index]
+                    yield (place, door), self.changed(place, b".", index, pod + room), cost
+        for index, room in enumerate(self.rooms):
+            if room.strip(b"ABCD"[index : index + 1]):
+                pod, door = room[:1], 2 + 2 * index
+                for place in STOPS:
+                    if self.is_clear(door, place):
+                        steps = abs(place - door) + DEPTH - len(room) + 1
+                        cost = steps * ENERGY[b"ABCD".index(room[0])]
+                        yield (door, place), self.changed(place, pod, index, room[1:]), cost
 
 
 def amphipods(rng):
@@ -292,6 +315,18 @@ def gains(rng):
     show(["@native", "Expanded", "Plain", "Native", "Gain (target 15x)", "First call"], *rows)
 
 
+def more_goals(rng):
+    """Return the seconds of searches over one grid, each with a new goal one move away."""
+    grid = [[rng.randint(1, 9) for _ in range(SIDE)] for _ in range(SIDE)]
+
+    def search(x, y):
+        return solve(Crucible((x, y), (1, 0), grid), lambda state: state.place == (x, y + 4))
+
+    while not search(0, 0).stats.compiled:
+        pass
+    return [timed(partial(search, *rng.choices(range(130), k=2)))[0] for _ in range(50)]
+
+
 def more_levels(rng):
     """Each level is one push from solved, so that nearly all of its time is set-up."""
     seconds, process = [], psutil.Process()
@@ -310,10 +345,11 @@ def more_levels(rng):
     gc.collect()
     growth = process.memory_info().rss - before
     show(
-        ["Further Sokoban levels", "Measured", "Target"],
-        ["Set-up of the second", f"{1000 * seconds[0]:.1f} ms", "5 ms"],
-        ["Set-up, median of 400", f"{1000 * sorted(seconds)[200]:.1f} ms", "5 ms"],
+        ["Further searches", "Measured", "Target"],
+        ["Set-up of a second Sokoban level", f"{1000 * seconds[0]:.1f} ms", "5 ms"],
+        ["The same, median of 400", f"{1000 * median(seconds):.1f} ms", "5 ms"],
         ["Growth over the last 300", f"{growth / 1e6:.1f} MB", "0"],
+        ["A new goal on a grid, median", f"{1000 * median(more_goals(rng)):.1f} ms", "5 ms"],
     )
 
 

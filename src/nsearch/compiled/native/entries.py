@@ -93,40 +93,42 @@ class Form:
         }
         return updated(start, **changes)
 
-    def shared_bits(self, state: Any, memory: Memory) -> int:
-        return self.program.state.encode(state, memory) & self.shared_mask
-
     @cached_property
     def shared_mask(self) -> int:
         every_bit = (1 << self.program.state.width) - 1
         return every_bit - sum(WORD_MASK << offset for offset in self.offsets)
 
-    def entry(self, role: Any, function: Any, start: Any, memory: Memory) -> WithArgs | None:
+    def entry(self, role: Any, function: Any, start: "Start") -> WithArgs | None:
         """Return the `njit` function for a role, if there is one, with the data for this search."""
         for known_role, kind, compiled in self.entries:
             if known_role is role:
                 with suppress(Misfit):
-                    bits = kind.encode((start, function), memory)
-                    data = Data(memory.store(bits.to_bytes(kind.stride, "little")))
-                    data.form, data.start, data.function, data.memory = (
-                        self,
-                        start,
-                        function,
-                        memory,
+                    own = kind.items[1].encode(function, start.memory) << kind.offsets[1]
+                    data = Data(
+                        start.memory.store((start.bits | own).to_bytes(kind.stride, "little"))
                     )
+                    data.form, data.start, data.function = self, start, function
                     return WithArgs(compiled, (data,))
         return None
 
-    def new_entry(self, role: Any, function: Any, start: Any, memory: Memory) -> WithArgs:
+    def new_entry(self, role: Any, function: Any, start: "Start") -> WithArgs:
         program = self.program
         callee = SharedKinds(program.sizes, program.state).of([function], _name_of(function))
+        callee.encode(function, start.memory)
         kind = Record(tuple, (0, 1), (program.state, callee))
-        kind.encode((start, function), memory)
         compiled = role(Entry(self, kind, _place_of(function)))
         self.entries = [(role, kind, compiled), *self.entries][:MOST_ENTRIES]
-        entry = self.entry(role, function, start, memory)
+        entry = self.entry(role, function, start)
         assert entry is not None
         return entry
+
+
+class Start:
+    """A state whose shared data has been laid out in memory, for one search."""
+
+    def __init__(self, form: Form, state: Any) -> None:
+        self.state, self.memory = state, Memory()
+        self.bits = form.program.state.encode(state, self.memory)
 
 
 def _used_bits(kind: Kind) -> int:
@@ -153,12 +155,11 @@ class Data(int):
     """The address that compiled code is given, with all that the interpreter needs instead."""
 
     form: Form
-    start: Any
+    start: Start
     function: Any
-    memory: Memory
 
     def call(self, words: Sequence[int]) -> Any:
-        return self.function(self.form.decode(self.start, words))
+        return self.function(self.form.decode(self.start.state, words))
 
 
 @frozen

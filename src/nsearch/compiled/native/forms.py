@@ -12,11 +12,11 @@ from typing import Any
 
 from attrs import evolve, frozen
 
-from nsearch.compiled.native.entries import CHANGED, Form
-from nsearch.compiled.native.kinds import LIMITS, Memory, Misfit, Outgrown, Sizes
+from nsearch.compiled.native.entries import CHANGED, Form, Start
+from nsearch.compiled.native.kinds import LIMITS, Misfit, Outgrown, Sizes
 from nsearch.engine.problem import nearby_states
 from nsearch.primitives.markers import CannotCompile
-from nsearch.primitives.records import compares_its_fields, fields_of, updated
+from nsearch.primitives.records import compares_its_fields, updated
 from nsearch.primitives.with_args import WithArgs
 
 SAMPLE_SIZE = 300
@@ -86,33 +86,32 @@ class Request:
         return list(nearby_states(ends, some_successors, len(ends) + SAMPLE_SIZE))
 
     def _entries(self, form: Form, may_compile: bool) -> list[WithArgs]:
-        memory, start = Memory(), self.origins[0]
         if not form.offsets:
-            raise CannotCompile(f"no field of `{type(start).__name__}` may change: {CHANGED}")
+            raise CannotCompile(f"no field of {form.program.state} may change: {CHANGED}")
         for state in (*self.origins, *self.targets):
             form.encode(state)
-        self._require_same_data(form, memory)
-        entries = []
+        start, entries = Start(form, self.origins[0]), []
+        self._require_same_data(form, start)
         for role, function in self.functions:
-            entry = form.entry(role, function, start, memory)
+            entry = form.entry(role, function, start)
             if entry is None and not may_compile:
                 raise Misfit
-            entries.append(entry or form.new_entry(role, function, start, memory))
+            entries.append(entry or form.new_entry(role, function, start))
         return entries
 
-    def _require_same_data(self, form: Form, memory: Memory) -> None:
+    def _require_same_data(self, form: Form, start: Start) -> None:
         """A target's shared data is never read, but it may count for equality."""
-        start, *others = (*self.origins, *self.targets)
-        names = [name for name in fields_of(form.program.state.cls) if name not in form.stored]
-        for place, state in enumerate(others, 1):
-            own = {name: getattr(state, name) for name in names}
-            differing = [name for name in names if own[name] is not getattr(start, name)]
-            is_read = place < len(self.origins)
-            if differing and (
-                updated(start, **own) != start
-                or (is_read and form.shared_bits(state, memory) != form.shared_bits(start, memory))
-            ):
-                raise CannotCompile(f"the starts and goals differ in the field `{differing[0]}`")
+        kind = form.program.state
+        for place, state in enumerate((*self.origins, *self.targets)):
+            for name in kind.names:
+                if name in form.stored or getattr(state, name) is getattr(start.state, name):
+                    continue
+                mixed = updated(start.state, **{name: getattr(state, name)})
+                is_read = place < len(self.origins)
+                if mixed != start.state or (
+                    is_read and kind.encode(mixed, start.memory) != start.bits
+                ):
+                    raise CannotCompile(f"the starts and goals differ in the field `{name}`")
 
 
 def _kept(new: Form) -> Form:
