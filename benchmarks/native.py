@@ -7,15 +7,18 @@ import argparse
 import os
 import random
 import tempfile
+from contextlib import suppress
 from functools import partial
 from statistics import median
 
+import numpy as np
 from harness import best_of, show, timed
 from numba import njit
-from workloads import LARGE, ring
+from workloads import FIFTEEN_GOAL, LARGE, ring, tiles
 
-from nsearch import layers, solve
+from nsearch import LimitReached, layers, scramble, solve
 from nsearch.puzzles import Pancakes, pocket_cube, topspin
+from nsearch.runtime.memory import used_memory
 
 CUBE_POSITIONS = 3_674_160
 
@@ -50,6 +53,82 @@ def steps():
         assert costs == [cost]
         rows.append([name, f"{first:.2f} s", f"{again:.2g} s", f"{base / again:,.0f}x"])
     show([f"TopSpin of 10, {cost} moves", "First call", "Later calls", "Gain"], *rows)
+
+
+def lists():
+    """A row of 19 lights, where a press flips one and its neighbours."""
+
+    def yielded(lights):
+        for place in range(19):
+            yield place, lights ^ (7 << place >> 1) & (1 << 19) - 1, 1
+
+    def listed(lights):
+        return [(place, lights ^ (7 << place >> 1) & (1 << 19) - 1, 1) for place in range(19)]
+
+    goal = 0
+    for place in random.sample(range(19), 13):
+        goal = listed(goal)[place][1]
+    works = [partial(solve, 0, goal, "bfs", successors=njit(each)) for each in (yielded, listed)]
+    (one, first), (other, second) = best_of(6, *works)
+    assert first.moves == second.moves
+    show(
+        ["19 lights, BFS", "Yielded", "Listed", "Ratio (target 1.3x)"],
+        ["", f"{1000 * one:.0f} ms", f"{1000 * other:.0f} ms", f"{other / one:.2f}x"],
+    )
+
+
+def goals():
+    """New goals on a grid, each a step from its start, so that the time is all set-up."""
+
+    @njit
+    def moves(cell, weights, goal):
+        for down, right in ((-1, 0), (0, -1), (0, 1), (1, 0)):
+            row, column = cell[0] + down, cell[1] + right
+            if 0 <= row < len(weights) and 0 <= column < len(weights):
+                yield (down, right), (row, column), weights[row, column]
+
+    @njit
+    def distance(cell, weights, goal):
+        return abs(goal[0] - cell[0]) + abs(goal[1] - cell[1])
+
+    def query():
+        row, column = random.randrange(799), random.randrange(800)
+        goal = row + 1, column
+        return solve(
+            (row, column), goal, successors=moves, heuristic=distance, args=(weights, goal)
+        )
+
+    weights = np.random.default_rng().integers(1, 10, (800, 800))
+    assert query().stats.compiled
+    second, _ = timed(query)
+    before = used_memory()
+    later = [timed(query)[0] for _ in range(2000)]
+    growth = (used_memory() - before) / 1e6
+    show(
+        ["Goals on a grid, by args=", "Measured", "Target"],
+        ["The second", f"{1000 * second:.2f} ms", "5 ms"],
+        ["2,000 more, median", f"{1000 * median(later):.2f} ms", "5 ms"],
+        ["Growth in memory over those", f"{growth:.1f} MB", "none"],
+    )
+
+
+def threads():
+    """A long IDA* on a user's 15-puzzle. The board is the first drawn that takes long enough."""
+    puzzle = tiles([], FIFTEEN_GOAL, "ida*", njit)
+    functions = {"successors": puzzle.successors, "heuristic": puzzle.heuristic}
+    while True:
+        board = scramble((4, 4), goal=FIFTEEN_GOAL).tiles
+        search = partial(solve, board, FIFTEEN_GOAL, "ida*", **functions)
+        with suppress(LimitReached):
+            is_near = solve(board, FIFTEEN_GOAL).cost <= 52
+            if is_near and search(max_nodes=120_000_000).stats.expanded > 40_000_000:
+                break
+    (one, alone), (two, shared) = best_of(2, *(partial(search, threads=n) for n in (1, 2)))
+    assert (alone.moves, alone.stats.expanded) == (shared.moves, shared.stats.expanded)
+    show(
+        ["IDA* with @njit", "One thread", "Two", "Gain (target 1.8x)"],
+        [f"{alone.stats.expanded:,} nodes", f"{one:.2f} s", f"{two:.2f} s", f"{one / two:.2f}x"],
+    )
 
 
 def cube():
@@ -105,7 +184,16 @@ def show_spread(title, seconds, *setup):
     )
 
 
-SECTIONS = {"njit": jitted, "steps": steps, "cube": cube, "pancakes": pancakes, "topspin": rings}
+SECTIONS = {
+    "njit": jitted,
+    "steps": steps,
+    "lists": lists,
+    "goals": goals,
+    "threads": threads,
+    "cube": cube,
+    "pancakes": pancakes,
+    "topspin": rings,
+}
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)

@@ -11,7 +11,8 @@ from hypothesis import strategies as st
 from numba import njit, types
 from reference import distances, replay
 
-from nsearch import AnyOf, Board, LimitReached, Unsolvable, layers, solve
+from nsearch import AnyOf, Board, LimitReached, Unsolvable, layers, scramble, solve
+from nsearch.algorithms import BidirectionalAStar
 from nsearch.compiled.user_code.layouts import Layout, kind_of
 from nsearch.errors import NotCompiledWarning
 from nsearch.patterns import maximum, pattern_database
@@ -289,6 +290,26 @@ def test_a_heuristic_over_tiles():
         assert (solution.cost, solution.moves) == (20, plain.moves)
         assert solution.stats.expanded == plain.stats.expanded
     assert check_heuristic(tiles_astray, goal).consistent
+
+
+@pytest.mark.parametrize("shape", [(3, 3), (2, 4), (4, 4), (1, 5)])
+def test_ida_star_prunes_moves_for_a_heuristic_over_tiles(shape):
+    start = scramble(shape, distance=4 if 1 in shape else 13, seed=1)
+    solution = solve(start, algorithm="ida*", heuristic=tiles_astray)
+    plain = solve(start, algorithm="ida*", heuristic=lambda board: tiles_astray(board.tiles))
+    assert solution.stats.compiled
+    assert solution.moves == plain.moves
+    assert solution.stats.expanded < plain.stats.expanded or 1 in shape
+
+
+def test_several_goals_and_a_backward_heuristic():
+    from_start = njit(lambda cell: 2 * (cell[0] + cell[1]))
+    algorithm = BidirectionalAStar(backward_heuristic=from_start)
+    functions = {"successors": yielded, "predecessors": yielded, "heuristic": to_corner}
+    costs, found = distances([START], yielded), solve(START, CORNER, algorithm, **functions)
+    assert (found.cost, found.stats.compiled) == (costs[CORNER], True)
+    found = solve(START, AnyOf(CORNER, (0, 6)), successors=yielded)
+    assert (found.cost, found.stats.compiled) == (min(costs[CORNER], costs[0, 6]), True)
 
 
 INTEGERS = st.integers(-(2**63), 2**63 - 1) | st.integers(-9, 20)

@@ -17,7 +17,6 @@ from nsearch.compiled.containers.hash_tables import (
     ProbedTable,
 )
 from nsearch.compiled.containers.heaps import COST_LIMIT, PackedBuckets, PackedHeap, Pool
-from nsearch.compiled.containers.path import PackedPath
 from nsearch.compiled.containers.prefetch import Prefetching, add_prefetching
 from nsearch.compiled.containers.vectors import LINK, Queue, Vector
 from nsearch.compiled.kernels.loader import load
@@ -133,7 +132,7 @@ class PackedBackend(Backend):
         return self.hash_chain()
 
     def path(self, start: Any) -> Any:
-        return self._table(PackedPath.of(self.packing.state_type, start))
+        return self._table(self.packing.path(start))
 
     def hash_chain(self) -> Any:
         return self._table(PackedChain.of(self.packing.state_type, self.cost_type))

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from nsearch.compiled.containers.path import PackedPath
 from nsearch.engine.loops.base import Goal, Loop, Space
 from nsearch.protocols import Heuristic, Node
 
@@ -68,6 +69,10 @@ class Packing:
     def table(self, cost: str) -> Any:
         """Return a visited set that suits these states better than a hash table, if one does."""
         return None
+
+    def path(self, start: Any) -> Any:
+        """Return the part that holds the route of a depth-first search."""
+        return PackedPath.of(self.state_type, start)
 
     def ranker(self) -> Any:
         """Return a part whose method `of` ranks a packed state."""

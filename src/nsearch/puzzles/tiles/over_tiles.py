@@ -9,7 +9,9 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic
 
-from nsearch.compiled.containers.columns import Column
+from nsearch.algorithms import IDAStar
+from nsearch.compiled.containers.columns import Column, Records
+from nsearch.compiled.containers.vectors import Vector
 from nsearch.compiled.extensions.parts import type_of
 from nsearch.compiled.user_code.adapters import Adapters
 from nsearch.compiled.user_code.audit import Audit
@@ -18,9 +20,12 @@ from nsearch.engine.loops.base import Loop
 from nsearch.engine.problem import nearby_states
 from nsearch.engine.task import Task
 from nsearch.protocols import Node
+from nsearch.puzzles.tiles.batched.pruning import automaton
+from nsearch.puzzles.tiles.batched.setups import Setup
 from nsearch.puzzles.tiles.geometry import Tiles
-from nsearch.puzzles.tiles.heuristics import OverTiles
+from nsearch.puzzles.tiles.heuristics import MAX_TUNED_CELLS, OverTiles
 from nsearch.puzzles.tiles.packed import BoardPacking
+from nsearch.puzzles.tiles.pruned_path import PrunedPath
 
 
 @frozen
@@ -52,6 +57,7 @@ class AnyEstimatePacking(BoardPacking):
     """Assumes nothing of the estimates, which may be real or far too high."""
 
     audit: Audit
+    prunes: bool
 
     @classmethod
     def of(cls, task: Task) -> "AnyEstimatePacking":
@@ -60,7 +66,10 @@ class AnyEstimatePacking(BoardPacking):
             return (board.tiles for board in boards)
 
         adapters = Adapters(SpreadTiles(len(task.starts[0].tiles)), task.meter)
-        return cls(task.starts[0], Audit(adapters, first_states))
+        # Pruning keeps the first shortest solution in move order, which is the one that IDA* finds.
+        algorithm = task.algorithm
+        prunes = isinstance(algorithm, IDAStar) and not algorithm.best_child_first
+        return cls(task.starts[0], Audit(adapters, first_states), prunes and not algorithm.visited)
 
     @property
     def stores_floats(self) -> bool:
@@ -71,6 +80,14 @@ class AnyEstimatePacking(BoardPacking):
         return (
             self.audit.estimator(function) if is_jitted(function) else super().part_for(heuristic)
         )
+
+    def path(self, start: Any) -> Any:
+        path = super().path(start)
+        if not self.prunes or len(self.board.tiles) > MAX_TUNED_CELLS:
+            return path
+        length = Setup(self.board, "manhattan", "small").pruning_length
+        states = automaton(self.board.shape, length, self.audit.adapters.meter)
+        return PrunedPath(path, self._fields(), Records(states), Vector.of("u2"), start)
 
     def run(self, kernel: Callable[..., Node | None], loop: Loop, *budget: int) -> Node | None:
         found = kernel(loop, *budget)
