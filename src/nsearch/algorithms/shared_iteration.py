@@ -11,7 +11,7 @@ from math import ceil, inf
 from time import perf_counter
 from typing import Any
 
-from attrs import evolve, frozen
+from attrs import Factory, evolve, frozen
 
 from nsearch.engine.assembly import DepthFirst
 from nsearch.engine.problem import Problem
@@ -19,12 +19,11 @@ from nsearch.engine.sharing import SharedStack, is_shared, workers_for
 from nsearch.engine.task import LoopAlgorithm, Pausing, Task, to_the_end
 from nsearch.errors import LimitReached
 from nsearch.protocols import Node
-from nsearch.runtime.meter import Meter
+from nsearch.runtime.meter import Cancellation, Meter
 
 FIRST_EXPANSIONS = 1 << 12
 PIECE_SECONDS = 0.04  # A search runs alone for so long, and no piece is given less.
-LONGEST_PIECE = 0.2  # Seconds, on a thread. A limit or Ctrl-C waits for it.
-LONGEST_REMOTE_PIECE = 2
+LONGEST_PIECE = 1
 DEEPEST_PATH = 2000  # Each piece carries the path with it.
 
 
@@ -37,6 +36,15 @@ class Job:
     form_of: Any
     bound: float
     ceiling: float
+    ended: Cancellation | None  # Threads have this, and so stop at once and reuse their searches.
+    idle: list[DepthFirst] = Factory(list)
+
+    def idle_search(self) -> DepthFirst:
+        with suppress(IndexError):
+            return self.idle.pop()
+        meter = Meter(cancelled=self.ended, shows_progress=False)
+        task = Task(evolve(self.problem), self.builder, meter, {})
+        return next(self.form_of(task).search())  # type: ignore[no-any-return]
 
 
 @frozen
@@ -93,12 +101,13 @@ def next_goal(
 def _share(search: DepthFirst, builder: LoopAlgorithm, until: float, rate: float) -> None:
     loop, task, meter = search.loop, search.task, search.task.meter
     problem = evolve(task.problem, heuristic=search.heuristic)
-    job = Job(problem, builder, task.form_of, loop.bound, loop.ceiling)
-    stack, reached = SharedStack(partial(_explore, job)), _saved(search)
-    stack.add(reached)
-    with workers_for(task) as workers:
-        longest = LONGEST_REMOTE_PIECE if workers.are_remote else LONGEST_PIECE
-        outcomes = stack.outcomes(workers, meter, ceil(rate * PIECE_SECONDS), ceil(rate * longest))
+    reached = _saved(search)
+    with workers_for(task, spare=0) as workers:
+        job = Job(problem, builder, task.form_of, loop.bound, loop.ceiling, workers.ended)
+        stack = SharedStack(partial(_explore, job))
+        stack.add(reached)
+        budgets = ceil(rate * PIECE_SECONDS), ceil(rate * LONGEST_PIECE)
+        outcomes = stack.outcomes(workers, meter, *budgets)
         try:
             for progress in outcomes:
                 if loop.expanded + progress.expanded > until:
@@ -122,11 +131,11 @@ def _count(progress: Progress, search: DepthFirst) -> None:
 
 
 def _explore(job: Job, piece: Piece, budget: int) -> Progress:
-    task = Task(evolve(job.problem), job.builder, Meter(shows_progress=False), {})
     try:
-        search = next(job.form_of(task).search())
+        search = job.idle_search()
         loop = search.loop
-        loop.bound, loop.ceiling = job.bound, job.ceiling
+        loop.expanded = loop.generated = loop.dead_ends = 0
+        loop.bound, loop.ceiling, loop.next_bound = job.bound, job.ceiling, inf
         _load(search, piece)
         goal = to_the_end(search.next_goal(budget))
     except Exception:  # The main loop repeats this work, and words the error or starts over.
@@ -135,8 +144,10 @@ def _explore(job: Job, piece: Piece, budget: int) -> Progress:
         loop.paused.append(goal)
     left = _saved(search) if loop.paused else Piece(piece.path, [])
     after = Piece(left.path, piece.nodes[: piece.floor] + left.nodes, piece.floor)
-    counts = loop.expanded, loop.generated, loop.dead_ends
-    return Progress(after, goal is not None, *counts, loop.next_bound)
+    counts = loop.expanded, loop.generated, loop.dead_ends, loop.next_bound
+    if job.ended is not None:
+        job.idle.append(search)
+    return Progress(after, goal is not None, *counts)
 
 
 def _saved(search: DepthFirst) -> Piece:

@@ -17,7 +17,7 @@ from typing import Any, Generic, Protocol, TypeAlias, TypeVar
 from attrs import Factory, define, frozen
 
 from nsearch.engine.task import Task
-from nsearch.runtime.meter import Meter
+from nsearch.runtime.meter import Cancellation, Meter
 from nsearch.runtime.workers import count_threads, first_done, submit, thread_pool
 
 Label: TypeAlias = tuple[int, ...]
@@ -41,6 +41,7 @@ class Workers:
     executor: Executor | None  # With none, pieces are explored on the caller's thread, and not cut.
     width: int  # How many pieces are out at once.
     are_remote: bool = False
+    ended: Cancellation | None = None  # Tells threads that their work is no longer wanted.
 
 
 def is_shared(task: Task) -> bool:
@@ -50,15 +51,16 @@ def is_shared(task: Task) -> bool:
 
 
 @contextmanager
-def workers_for(task: Task) -> Iterator[Workers]:
+def workers_for(task: Task, spare: int) -> Iterator[Workers]:
+    """`spare` pieces wait ready for threads. They hide a wait, but may be wasted work."""
     threads = count_threads(task.options)
     if not is_shared(task):
         yield Workers(None, 1)
     elif "executor" in task.options:
         yield Workers(task.options["executor"], threads + 1, are_remote=True)
     else:
-        with thread_pool(threads) as (pool, _):
-            yield Workers(pool, threads + 1)
+        with thread_pool(threads) as (pool, ended):
+            yield Workers(pool, threads + spare, ended=ended)
 
 
 @define
@@ -107,7 +109,7 @@ class SharedStack(Generic[O]):
 
     def _hand_out(self, workers: Workers, budget: int) -> None:
         waiting, running = self._waiting, self._running
-        if len(waiting) + len(running) < workers.width - 1:  # Some workers lack a piece.
+        if len(waiting) + len(running) <= workers.width // 2:  # Workers lack pieces.
             budget = 1 + budget // 8
         while waiting and len(running) < workers.width:
             if self._last is not None and waiting[0][0] > self._last:

@@ -59,7 +59,7 @@ class Hunt:
 
     def finish(self) -> str:
         meter, tiles = self.task.meter, self.task.starts[0].tiles
-        with workers_for(self.task) as workers:
+        with workers_for(self.task, spare=1) as workers:
             while (moves := self._iterate(workers)) is None:
                 # The root is planted here, where loading new tables can be watched and interrupted.
                 setup, bound = self.funds.setup, self.bound + 2 * self.stack.is_empty
