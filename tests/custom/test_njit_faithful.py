@@ -8,6 +8,7 @@ import sys
 import weakref
 from collections import namedtuple
 from contextlib import nullcontext
+from threading import Event
 from types import ModuleType
 
 import numpy as np
@@ -16,11 +17,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 from numba import njit
 from numba.core.runtime import _nrt_python, rtsys
-from numba.extending import register_jitable
+from numba.extending import overload, register_jitable
 
 from nsearch import LimitReached, Unsolvable, layers, solve
 from nsearch.compiled.extensions.checked import Overflow
+from nsearch.compiled.user_code import adapters
 from nsearch.compiled.user_code.copies import copies_of
+from nsearch.compiled.user_code.faithful import faithful
 from nsearch.errors import NotCompiledWarning
 from nsearch.puzzles import replaced
 from nsearch.testing import check_heuristic
@@ -126,6 +129,51 @@ def test_a_heuristic_and_a_goal_test_that_overflow(successors):
         assert solve(1, is_large, successors=successors).cost == 8
 
 
+def test_the_interpreter_leaves_compiled_code_that_overflows():
+    function = faithful(njit(lambda number: number << 40))
+    function.compile_for(1)
+    assert (function(3), function.is_compiled) == (3 << 40, True)
+    assert [function(n) for n in (2**30, 2**63, 5)] == [2**70, 2**103, 5 << 40]
+
+
+def test_a_heuristic_under_test_is_that_of_its_source():
+    shifts = np.array([0])
+    lit = njit(lambda tiles: (tiles[0] != 1) << shifts[0])
+    assert check_heuristic(lit, "1 2/3 0").admissible
+    shifts[0] = 64  # Numba would shift by 0.
+    assert not check_heuristic(lit, "1 2/3 0").admissible
+
+
+def test_an_overflow_in_a_function_marked_jitable():
+    last_step = register_jitable(lambda number: (number << 58) >> 58)
+    moves = njit(lambda n: [("on", n + 1 if n != 99 else min(last_step(n) + 1, 100), 1)])
+    with pytest.warns(NotCompiledWarning, match="overflows 64 bits"):
+        assert solve(0, 100, "bfs", successors=moves).cost == 100
+
+
+def unchecked(function):
+    """Numba compiles an overload itself."""
+    overload(function)(lambda number: function)
+    return function
+
+
+def test_a_difference_where_a_short_search_runs_out():
+    is_on_map = unchecked(lambda number: number << 57 >= 0)
+    moves = njit(lambda n: [("on", n + 1, 1) for _ in range(is_on_map(n))])
+    with pytest.warns(NotCompiledWarning, match="its Python source"):
+        assert solve(0, 100, "bfs", successors=moves).cost == 100
+
+
+def test_a_timeout_is_heard_while_a_function_compiles(monkeypatch):
+    may_end = Event()
+    monkeypatch.setattr(adapters, "_expander", lambda *arguments: may_end.wait())
+    try:
+        with pytest.raises(LimitReached, match=r"timeout=0\.5 while"):
+            solve(1, 20, successors=njit(steps.py_func), timeout=0.5)
+    finally:
+        may_end.set()
+
+
 @njit
 def calculate(operation, left, right):
     if operation < 3:
@@ -180,8 +228,7 @@ def test_narrow_tables_add_up_as_they_do_compiled():
 
 @pytest.mark.parametrize("role", ["successors", "heuristic", "goal"])
 def test_any_other_difference_from_the_source_is_caught(role):
-    """Numba compiles a `register_jitable` function itself, once and unchecked."""
-    wraps = register_jitable(lambda number: (number << 62) >> 62 != number)
+    wraps = unchecked(lambda number: (number << 62) >> 62 != number)
     functions = {"successors": steps, "heuristic": None, "goal": 40}
     functions[role] = {
         "successors": njit(lambda n: [("add", n + 1, 1), ("double", 1 if wraps(n) else 2 * n, 1)]),

@@ -217,7 +217,8 @@ def price(route: Sequence[Any], successors: Successors) -> tuple[list[Any], list
         if cost == inf:
             raise ValueError(
                 f"the route steps from {state!r} to {following!r}, which is not among its "
-                "successors when they are listed again; successors must be repeatable"
+                "successors when they are listed again; successors must be repeatable, "
+                "and compiled ones must not overflow"
             )
         moves.append(move)
         costs.append(cost)

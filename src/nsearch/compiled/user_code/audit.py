@@ -1,7 +1,7 @@
 """Compares what adapters give with the users' Python source, for a sample of states.
 
 Checked arithmetic catches an overflow in a user's own `njit` functions. This is for all else that
-numba may do otherwise than Python, such as in `sum` or in a `register_jitable` function.
+numba may do otherwise than Python, such as in `sum` or in an overload.
 """
 
 from collections.abc import Callable, Iterable
@@ -15,11 +15,12 @@ from nsearch.compiled.containers.columns import Column
 from nsearch.compiled.user_code.adapters import Adapters, Called, Closure, child_type
 from nsearch.compiled.user_code.faithful import Faithful
 from nsearch.engine.abilities import offers
+from nsearch.engine.loops.base import Loop
 from nsearch.primitives.markers import CannotCompile
-from nsearch.protocols import HasPackedForm
+from nsearch.protocols import HasPackedForm, Node
 
 FIRST_STATES = 32
-FIRST_EXPANSIONS = 1 << 13  # A shorter search is not worth a check of its own.
+FIRST_EXPANSIONS = 1 << 13
 SHARE_OF_TIME = 0.01
 
 
@@ -55,8 +56,11 @@ class Audit:
         self._add(heuristic, estimate, estimate.call, float)
         return Called(estimate)
 
-    def is_due(self, expanded: int) -> bool:
-        return expanded >= FIRST_EXPANSIONS and perf_counter() >= self._next_check
+    def is_due(self, loop: Loop, found: Node | None) -> bool:
+        """A short search that finds a route is checked by replaying that."""
+        has_run_out = found is None and not loop.paused
+        is_worth_it = has_run_out or loop.expanded >= FIRST_EXPANSIONS
+        return is_worth_it and perf_counter() >= self._next_check
 
     def check(self, state: Any) -> None:
         began = perf_counter()

@@ -15,6 +15,7 @@ from weakref import WeakKeyDictionary
 
 import numba
 import numpy as np
+from numba.core.typing.templates import builtin_registry
 from numba.extending import is_jitted
 from xxhash import xxh3_128_digest
 
@@ -74,7 +75,7 @@ def _checked(source: Any, original: Any) -> Any:
         forceinline=True,
         no_cfunc_wrapper=True,
         no_cpython_wrapper=True,
-        error_model=original.targetoptions.get("error_model", "python"),
+        error_model=getattr(original, "targetoptions", {}).get("error_model", "python"),
     )(source)
 
 
@@ -105,7 +106,7 @@ class _Copier:
 
     def copy(self, value: Any, names: tuple[str, ...]) -> Any:
         """`names` are the attributes that may be read, if the value is a module."""
-        if is_jitted(value):
+        if _source_of(value):
             return self.done.get(value) or self.copy_function(value)
         if isinstance(value, np.ndarray):
             return self.array(value)
@@ -116,7 +117,7 @@ class _Copier:
         return value
 
     def copy_function(self, function: Any) -> Any:
-        source = function.py_func
+        source = _source_of(function)
         names = _names_in(source.__code__)
         space = {"__name__": source.__globals__.get("__name__")}
         cells = tuple(CellType() for _ in source.__closure__ or ())
@@ -145,11 +146,11 @@ class _Copier:
 
 def _snapshot(value: Any, names: tuple[str, ...], seen: set[Any]) -> Iterator[Any]:
     """Yield all that numba would freeze. The copies keep alive whatever is known by its `id`."""
-    if is_jitted(value):
-        yield (code := value.py_func.__code__)
+    if source := _source_of(value):
+        yield (code := source.__code__)
         if value not in seen:
             seen.add(value)
-            yield from _snapshot(tuple(_read_by(value.py_func)), _names_in(code), seen)
+            yield from _snapshot(tuple(_read_by(source)), _names_in(code), seen)
     elif isinstance(value, np.ndarray):
         yield id(value), value.shape, value.dtype
         if value.nbytes <= FROZEN_BYTES:
@@ -163,6 +164,18 @@ def _snapshot(value: Any, names: tuple[str, ...], seen: set[Any]) -> Iterator[An
             yield from _snapshot(attribute, _without(name, names), seen)
     else:
         yield (type(value), value) if np.isscalar(value) else id(value)
+
+
+def _source_of(value: Any) -> Any:
+    """Return the Python of a function marked `njit` or `register_jitable`, or else None."""
+    if is_jitted(value):
+        return value.py_func
+    if isinstance(value, FunctionType):
+        kinds = (kind for function, kind in builtin_registry.globals if function is value)
+        overloads = (getattr(t, "_overload_func", None) for kind in kinds for t in kind.templates)
+        if any("register_jitable" in getattr(each, "__qualname__", "") for each in overloads):
+            return value
+    return None
 
 
 def _read_by(source: Any) -> Iterator[Any]:

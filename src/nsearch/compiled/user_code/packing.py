@@ -203,7 +203,7 @@ class SourcePacking(Packing):
             found = kernel(loop, *budget)
         if max(loop.g, found[1] if found else 0) > limit:
             raise CannotCompile(TOO_COSTLY)
-        if self.audit.is_due(loop.expanded):
+        if self.audit.is_due(loop, found):
             self.audit.check(self.layout.unpack(loop.state))
         return found
 

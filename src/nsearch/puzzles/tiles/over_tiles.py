@@ -91,6 +91,6 @@ class AnyEstimatePacking(BoardPacking):
 
     def run(self, kernel: Callable[..., Node | None], loop: Loop, *budget: int) -> Node | None:
         found = kernel(loop, *budget)
-        if self.audit.is_due(loop.expanded):
+        if self.audit.is_due(loop, found):
             self.audit.check(self.unpack(loop.state).tiles)
         return found
