@@ -12,7 +12,7 @@ import numpy as np
 from attrs import define
 
 from nsearch.compiled.containers.columns import Column, Item
-from nsearch.compiled.containers.hash_tables import COST, STATE, VACANT, ProbedTable
+from nsearch.compiled.containers.hash_tables import COST, STATE, VACANT, ProbedTable, fill_if_vacant
 from nsearch.primitives.bits import prefetch
 
 MOST_FIELDS = 4
@@ -120,9 +120,7 @@ class DirectTable:
     def admit(self, state: int, cost: float, key: int) -> bool:
         if self.is_hashed(state, key):
             return self.hashed.admit(state, cost, self.hashed.key_of(state))
-        stored, known = self.slots[key]
-        is_new: bool = stored == VACANT
-        self.slots[key] = (state, known + is_new * cost)  # A vacant slot's cost is 0.
+        is_new = fill_if_vacant(self.slots, key, state, cost)
         self.size += is_new
         return is_new
 

@@ -14,6 +14,7 @@ from attrs import define
 from nsearch.compiled.containers.columns import Column, Item, tuple_of
 from nsearch.compiled.containers.vectors import LINK, MOST_ITEMS, Vector
 from nsearch.primitives.bits import fingerprint, prefetch
+from nsearch.primitives.markers import compilable
 from nsearch.visited import CantorSet, HashChain
 from nsearch.visited.hash_chain import END, prime_from
 
@@ -27,6 +28,15 @@ SMALL = 1 << 20  # Slots. Up to here a table is kept sparse, for speed.
 def _larger_size(needed: int, growth: float) -> int:
     """A small table grows in long strides, since moving its entries costs more than its memory."""
     return max(min(6 * needed, SMALL), int(growth * needed))
+
+
+@compilable
+def fill_if_vacant(slots: Column, place: int, state: int, cost: float) -> bool:
+    """The slot is vacant or the state's own. Which it is would be hard to predict."""
+    stored, known = slots[place]
+    is_vacant: bool = stored == VACANT
+    slots[place] = (state, known + is_vacant * cost)  # A vacant slot's cost is 0.
+    return is_vacant
 
 
 @define
@@ -99,10 +109,7 @@ class ProbedTable:
         self.slots[place] = (state, cost)
 
     def admit(self, state: int, cost: float, home: int) -> bool:
-        place = self.find_from(home, state)
-        stored, known = self.slots[place]
-        is_new: bool = stored == VACANT
-        self.slots[place] = (state, known + is_new * cost)  # A vacant slot's cost is 0.
+        is_new = fill_if_vacant(self.slots, self.find_from(home, state), state, cost)
         self.size += is_new
         return is_new
 
