@@ -10,6 +10,7 @@ from attrs import frozen
 from numpy.typing import NDArray
 
 from nsearch.api.options import checked
+from nsearch.compiled.native.decorator import Interpreted
 from nsearch.compiled.user_code.functions import is_jitted
 from nsearch.compiled.user_code.njit_form import compiles
 from nsearch.engine.abilities import offers
@@ -67,7 +68,7 @@ class Estimator:
         value: object = self.given
         if offers(value, EstimatesBatches):
             return self.given
-        return lambda state, *args: self.function(state)
+        return Interpreted(self.function)
 
     def estimates(self, states: Sequence[Any]) -> Values:
         """Estimate every state: in one compiled loop for an `njit` heuristic over tiles."""

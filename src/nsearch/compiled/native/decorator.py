@@ -8,6 +8,7 @@ from weakref import WeakKeyDictionary
 import attrs
 
 from nsearch.compiled.forms import heuristics_used, packed_form, why_interpreted
+from nsearch.compiled.user_code.functions import split
 from nsearch.compiled.user_code.njit_form import njit_form, say_why
 from nsearch.engine.abilities import offers
 from nsearch.engine.heuristics import parts_of
@@ -16,7 +17,7 @@ from nsearch.engine.task import Task
 from nsearch.errors import LimitReached
 from nsearch.primitives.markers import CannotCompile
 from nsearch.primitives.records import fields_of, is_named_tuple
-from nsearch.protocols import Compilable, EstimatesBatches, HasTables
+from nsearch.protocols import Compilable, EstimatesBatches, HasTables, Heuristic
 
 if TYPE_CHECKING:
     from nsearch.compiled.packing import Packing
@@ -57,6 +58,16 @@ def native(cls: C) -> C:
     return cls
 
 
+@attrs.frozen
+class Interpreted:
+    """A heuristic that keeps a search from being compiled. It is already bound to any `args`."""
+
+    function: Heuristic
+
+    def __call__(self, state: Any, *args: Any) -> float:
+        return self.function(state)
+
+
 def is_native(state: object) -> bool:
     """Tell whether a state is of a `@native` class, whose code suits any moves that it is given."""
     is_marked = getattr(type(state), "compiled_form", None) is _compiled_form
@@ -69,13 +80,18 @@ def _compiled_form(self: Any, task: Task) -> CompiledForm | None:
     if why_interpreted(task):
         return None
     parts = [part for heuristic in heuristics_used(task) for part in parts_of(heuristic)]
-    if any(offers(part, HasTables) or offers(part, EstimatesBatches) for part in parts):
+    if any(map(_needs_interpreter, parts)):
         return None
     functions = task.problem.successors, task.problem.accepts, *parts
     code = tuple(getattr(each, "__code__", type(each)) for each in functions)
     family: Any = type(self), _refusals.get(type(self)), code, _lengths_in(self)
     form = packed_form(task, partial(_packing, task), family, at_once=False)
     return attrs.evolve(form, refused=partial(_refused, type(self)))
+
+
+def _needs_interpreter(heuristic: object) -> bool:
+    is_marked = isinstance(split(heuristic)[0], Interpreted)
+    return is_marked or offers(heuristic, HasTables) or offers(heuristic, EstimatesBatches)
 
 
 def _refused(cls: type, refusal: CannotCompile) -> None:
