@@ -23,7 +23,8 @@ nav:
       - limit time and memory?: limits.md
       - make my puzzle fast?: native-speed.md
       - compile my own class?: native-classes.md
-      - declare a puzzle by its moves?: puzzles.md
+      - use a shipped puzzle or a pattern database?: puzzles.md
+      - declare a puzzle by its moves?: declared.md
       - test a heuristic?: testing.md
       - use more cores?: parallel.md
       - draw a solution?: pictures.md

@@ -1,25 +1,37 @@
 """The default search of declared puzzles, against breadth-first search over plain tuples."""
 
 import gc
+import os
+import subprocess
+import sys
 import tracemalloc
 from contextlib import suppress
 from itertools import islice, permutations
 from random import Random
+from unittest.mock import patch
 
 import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from nsearch import LimitReached, Search, Unsolvable, layers, solve, tables
+from nsearch import AnyOf, LimitReached, Search, Unsolvable, layers, solve, tables
 from nsearch.compiled.containers.columns import Column
 from nsearch.compiled.kernels.loader import load
 from nsearch.engine import switch
 from nsearch.primitives.tabulation import KEY, LANES, unordered_hash
-from nsearch.puzzles import PermutationPuzzle, cycles, pocket_cube, rubiks_cube, topspin
+from nsearch.puzzles import (
+    GoalPattern,
+    PermutationPuzzle,
+    cycles,
+    pocket_cube,
+    rubiks_cube,
+    topspin,
+)
+from nsearch.puzzles.permutations.goals import Goals
 from nsearch.puzzles.permutations.group import Group, finished
+from nsearch.puzzles.permutations.solver.progress import Progress
 from nsearch.puzzles.permutations.solver.reachability import can_reach
-from nsearch.puzzles.permutations.solver.search import Progress
 from nsearch.runtime.meter import Meter
 
 
@@ -76,6 +88,7 @@ def random_puzzle(rng):
         return [place * sides + (n + twist) % sides for place, twist in pairs for n in range(sides)]
 
     moves = [random_move() for _ in range(rng.randint(1, 3))]
+    moves.insert(rng.randrange(len(moves)), rng.choice([*moves, range(size), random_move()]))
     if rng.random() < 0.4:
         turns = range(0, size, sides)
         moves = [[(moves[0][(n - by) % size] + by) % size for n in range(size)] for by in turns]
@@ -109,9 +122,39 @@ def test_random_puzzles_get_the_first_shortest_route_with_and_without_tables(see
     matching = (route for state, route in routes if all(map(set.__contains__, allowed, state)))
     expected = next(matching, None)
     Progress.of.cache_clear()
+    with patch.object(GoalPattern, "relabelling", return_value=None):
+        assert outcome(start, goal) == expected  # As if too many states matched to list them.
     assert outcome(start, goal) == expected
     puzzle.prepare(goal)
     assert outcome(start, goal) == expected
+
+
+@pytest.mark.parametrize("seed", range(30))
+@pytest.mark.parametrize("is_prepared", [False, True])
+def test_several_starts_and_goals(seed, is_prepared):
+    puzzle = random_puzzle(Random(seed))
+    states = [puzzle.random_state(seed + n) for n in range(5)]
+    starts, goals = states[:2], list(dict.fromkeys(states[2:]))
+    if is_prepared:
+        relabelling = goals[0].relabelling
+        ends = Goals(puzzle.group, tuple(relabelling.state(goal.colours) for goal in goals))
+        Progress.of(ends, puzzle.memory).prepare(Meter())
+    routes = [first_routes(puzzle, start.pieces) for start in starts]
+    solution = solve(AnyOf(*starts), AnyOf(*goals))
+    assert solution.cost == min(len(each[goal.pieces]) for each in routes for goal in goals)
+    assert (solution.states[0] in starts, solution.states[-1] in goals) == (True, True)
+    assert solution.stats.compiled == (is_prepared and solution.cost > 0)
+
+
+def test_states_within_reach_of_both_ends_need_no_compiler():
+    script = (
+        "from nsearch import solve; from nsearch.puzzles import pocket_cube;"
+        "from nsearch.puzzles.permutations.solver import search; search.NODES_TO_LOAD = 0;"
+        "print(solve(pocket_cube().random_state(1)).cost)"
+    )
+    environment = {**os.environ, "NUMBA_DISABLE_JIT": "1"}
+    printed = subprocess.check_output([sys.executable, "-c", script], env=environment)
+    assert int(printed) == solve(pocket_cube().random_state(1)).cost > 4
 
 
 @pytest.mark.parametrize("seed", range(40))

@@ -12,10 +12,15 @@ from nsearch.engine.task import Task
 from nsearch.primitives.markers import CannotCompile
 from nsearch.puzzles.permutations.bit_layers import bit_layers, ranks_for
 from nsearch.puzzles.permutations.goal_pattern import GoalPattern
-from nsearch.puzzles.permutations.goals import NO_PERMUTATION, Relabelling
+from nsearch.puzzles.permutations.goals import NO_PERMUTATION, Goals
 from nsearch.puzzles.permutations.group import finished
 from nsearch.puzzles.permutations.patterns.choosing import whole_pattern
-from nsearch.puzzles.permutations.solver.search import PerimeterSearch, Progress, unsolvable
+from nsearch.puzzles.permutations.solver.progress import Progress
+from nsearch.puzzles.permutations.solver.search import (
+    LoosePatternSearch,
+    PerimeterSearch,
+    unsolvable,
+)
 
 PLAIN_IDA_STAR = IDAStar()
 
@@ -31,21 +36,34 @@ def compiled_form(task: Task) -> CompiledForm | None:
     return _engine_form(task)
 
 
-def _own_search(task: Task) -> PerimeterSearch | None:
+def _own_search(task: Task) -> PerimeterSearch | LoosePatternSearch | None:
     """It stands in for the default and for plain IDA*, whose moves it gives."""
     problem, start = task.problem, task.starts[0]
     is_plain = task.is_default or task.algorithm == PLAIN_IDA_STAR
-    if not is_plain or problem.heuristic is not None or len(problem.starts) > 1:
+    if not is_plain or problem.heuristic is not None or not _are_alike(task.starts):
         return None
-    relabelling: Relabelling | None = None
+    group, starts = start.puzzle.group, tuple([each.colours for each in task.starts])
     if isinstance(problem.accepts, GoalPattern):
-        relabelling = problem.accepts.relabelling(start)
-    elif len(problem.goals) == 1:
+        if (relabelling := problem.accepts.relabelling(start)) is None:
+            return LoosePatternSearch(group, starts, problem.accepts.allowed)
+        goals = relabelling.goals
+    elif problem.goals:
         relabelling = problem.goals[0].relabelling
-    if relabelling is None:
+        goals = relabelling.goals
+        if others := [relabelling.state(each.colours) for each in problem.goals[1:]]:
+            goals = Goals(group, (*goals.states, *others))
+    else:
         return None
-    progress = Progress.of(relabelling.goals, start.puzzle.memory)
-    return PerimeterSearch(relabelling.state(start.colours), progress, tuple(start.puzzle.moves))
+    progress = Progress.of(goals, start.puzzle.memory)
+    return PerimeterSearch(tuple(map(relabelling.state, starts)), progress)
+
+
+def _are_alike(starts: tuple[Any, ...]) -> bool:
+    first, *others = starts
+    return all(
+        each.puzzle == first.puzzle and first.relabelling.has_same_pieces(each.colours)
+        for each in others
+    )
 
 
 def _engine_form(task: Task) -> CompiledForm | None:

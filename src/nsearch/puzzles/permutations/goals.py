@@ -1,9 +1,7 @@
 """Goals in a standard form, so that those which differ only in their colours share tables."""
 
-from collections import Counter
-from collections.abc import Iterator
 from functools import cached_property, lru_cache
-from itertools import groupby, islice
+from itertools import count, groupby
 from typing import TypeAlias
 
 from attrs import define, frozen
@@ -19,7 +17,7 @@ Kinds: TypeAlias = tuple[tuple[int, ...], ...]
 OFF_TRACK = "some piece would have to leave its track, or the pieces that it travels with"
 NO_PERMUTATION = "no sequence of the moves makes the permutation that is needed"
 MOST_GOALS = 5_000
-MOST_LISTING_STEPS = 30_000
+MOST_LISTING_STEPS = 60_000
 
 
 @frozen(cache_hash=True)
@@ -109,9 +107,7 @@ def for_pattern(group: Group, allowed: Allowed, sample: bytes) -> Relabelling | 
     fits = _without_pieces_needed_elsewhere(_fitting_pieces(group, allowed, sample))
     homes = [tuple(fit >> piece & 1 for fit in fits) for piece in range(group.size)]
     kinds = bytes(map(homes.index, homes))
-    steps = list(islice(_placings(group, fits, kinds), MOST_LISTING_STEPS))
-    states = list(filter(None, steps))
-    if len(steps) == MOST_LISTING_STEPS or len(states) > MOST_GOALS:
+    if (states := _placings(group, fits, kinds)) is None:
         return None
     names = padded(states[0].index(kind) for kind in kinds) if states else IDENTITY
     goals = Goals(group, tuple(state.translate(names) for state in states))
@@ -150,23 +146,29 @@ def _without_pieces_needed_elsewhere(fits: list[int]) -> list[int]:
         fits = narrowed
 
 
-def _placings(group: Group, fits: list[int], kinds: bytes) -> Iterator[bytes | None]:
-    """Yield each way to fill the cells with pieces that fit, and None for each step between."""
+def _placings(group: Group, fits: list[int], kinds: bytes) -> list[bytes] | None:
+    """List each way to fill the cells with pieces that fit, or return None if that takes long."""
     rigid = group.rigid_sets
     cells = [cell for cell in range(group.size) if cell == min(rigid[cell])]
     cells.sort(key=lambda cell: fits[cell].bit_count())
-    stock, state = Counter(kinds), bytearray(group.size)
+    choices = [[kind for kind in sorted(set(kinds)) if fits[cell] >> kind & 1] for cell in cells]
+    stock, state = [kinds.count(kind) for kind in range(group.size)], bytearray(group.size)
+    states, steps = list[bytes](), count()
 
-    def fill(done: int) -> Iterator[bytes | None]:
-        yield bytes(state) if done == len(cells) else None
-        for cell in cells[done : done + 1]:
-            for kind in [kind for kind in stock if stock[kind] and fits[cell] >> kind & 1]:
-                used = [kinds[piece] for piece in rigid[kind]]
-                stock.subtract(used)
-                if all(stock[each] >= 0 for each in used):
-                    for place, each in zip(rigid[cell], used, strict=True):
-                        state[place] = each
-                    yield from fill(done + 1)
-                stock.update(used)
+    def fill(done: int) -> bool:
+        if done == len(cells):
+            states.append(bytes(state))
+            return len(states) <= MOST_GOALS
+        for kind in filter(stock.__getitem__, choices[done]):
+            used = rigid[kind].translate(padded(kinds))
+            for place, each in zip(rigid[cells[done]], used, strict=True):
+                state[place] = each
+                stock[each] -= 1
+            is_in_stock = min(map(stock.__getitem__, used)) >= 0
+            if next(steps) > MOST_LISTING_STEPS or (is_in_stock and not fill(done + 1)):
+                return False
+            for each in used:
+                stock[each] += 1
+        return True
 
-    return fill(0)
+    return states if fill(0) else None

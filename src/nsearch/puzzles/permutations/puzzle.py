@@ -24,7 +24,7 @@ from nsearch.puzzles.permutations.moves import (
     split_names,
     with_inverses,
 )
-from nsearch.puzzles.permutations.solver.search import Progress
+from nsearch.puzzles.permutations.solver.progress import Progress
 from nsearch.runtime.meter import Meter
 
 DEFAULT_MEMORY = 64_000_000

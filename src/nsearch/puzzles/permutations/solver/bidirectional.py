@@ -1,9 +1,15 @@
 """Breadth-first search from both ends, which solves an easy state with nothing prepared."""
 
+from collections.abc import Sequence
+from typing import Self
+
 from attrs import Factory, define
 
-from nsearch.puzzles.permutations.goals import Goals
+from nsearch.puzzles.permutations.goals import Allowed
+from nsearch.puzzles.permutations.group import Group
 from nsearch.puzzles.permutations.moves import inverse, padded
+
+COMPARED_AT_ONCE = 200
 
 
 @define
@@ -35,50 +41,120 @@ class _Side:
 class Bidirectional:
     forward: _Side
     backward: _Side
-    have_met: bool
+    have_met: bool = False
 
     @classmethod
-    def between(cls, start: bytes, goals: Goals) -> "Bidirectional":
-        moves, size, ends = goals.group.moves, goals.group.size, list(goals.states)
-        forward = _Side([inverse(move)[:size] for move in moves], {start: 0}, [start])
-        backward = _Side([move[:size] for move in moves], dict.fromkeys(ends, 0), ends)
-        return cls(forward, backward, start in ends)
+    def between(cls, group: Group, starts: Sequence[bytes], ends: Sequence[bytes]) -> Self:
+        """No start may be one of the ends."""
+        sources = [inverse(move)[: group.size] for move in group.moves]
+        targets = [move[: group.size] for move in group.moves]
+        forward = _Side(sources, dict.fromkeys(starts, 0), list(starts))
+        return cls(forward, _Side(targets, dict.fromkeys(ends, 0), list(ends)))
 
     @property
     def depth(self) -> int:
-        """The length of the route once the sides have met. Until then, every route is longer."""
         return self.forward.depth + self.backward.depth
+
+    @property
+    def lower_bound(self) -> int:
+        return self.depth + 1
 
     @property
     def stored(self) -> int:
         return len(self.forward.reached) + len(self.backward.reached)
 
     @property
-    def narrower(self) -> _Side:
-        return min(self.backward, self.forward, key=lambda side: len(side.layer))
+    def is_exhausted(self) -> bool:
+        return not (self.forward.layer and self.backward.layer)
 
-    def expand(self, most: int) -> int:
+    def advance(self, most: int) -> int:
         """Expand up to so many states of the narrower side, and return how many that was."""
-        side, depth = self.narrower, self.depth
+        side, depth = min(self.backward, self.forward, key=lambda side: len(side.layer)), self.depth
         count = side.expand(most)
         if self.depth > depth:
-            other = self.backward if side is self.forward else self.forward
-            self.have_met = not other.reached.keys().isdisjoint(side.layer)
+            self.compare_sides(side)
         return count
+
+    def compare_sides(self, deepened: _Side) -> None:
+        other = self.backward if deepened is self.forward else self.forward
+        self.have_met = not other.reached.keys().isdisjoint(deepened.layer)
+
+    def is_at(self, depth: int, state: bytes) -> bool:
+        """Tell whether a state is so many moves from the end, given that it is no fewer."""
+        return self.backward.reached.get(state, -1) // len(self.backward.moves) == depth
 
     def route(self) -> list[int]:
         """Return the numbers of the moves, once the sides have met."""
-        forward, backward, count = self.forward, self.backward, len(self.forward.moves)
-        state = meeting = next(filter(backward.reached.__contains__, forward.layer))
+        forward, backward = self.forward, self.backward
+        state = meeting = self.meeting()
         route = []
         for _ in range(forward.depth):
-            route.append(forward.reached[state] % count)
+            route.append(forward.reached[state] % len(forward.moves))
             state = backward.moves[route[-1]].translate(padded(state))
         route.reverse()
         for depth in reversed(range(backward.depth)):
             children = [move.translate(padded(meeting)) for move in forward.moves]
-            route.append(
-                [backward.reached.get(each, -1) // count for each in children].index(depth)
-            )
-            meeting = children[route[-1]]
+            meeting = next(child for child in children if self.is_at(depth, child))
+            route.append(children.index(meeting))
         return route
+
+    def meeting(self) -> bytes:
+        return next(filter(self.backward.reached.__contains__, self.forward.layer))
+
+
+@define
+class ToPattern(Bidirectional):
+    """The backward side moves a pattern about. Its "states" give the number of each cell's rule."""
+
+    rules: list[frozenset[int]] = Factory(list)
+    # For each depth, cell and colour: a bit for each pattern that allows that colour there.
+    indexes: list[list[list[int]]] = Factory(list)
+    compared: int = 0  # The states of the forward layer that match no pattern of the last index.
+
+    @classmethod
+    def of(cls, group: Group, starts: Sequence[bytes], allowed: Allowed) -> Self:
+        rules = list(dict.fromkeys(allowed))
+        search = cls.between(group, starts, [bytes(map(rules.index, allowed))])
+        search.rules = rules
+        search.compare_sides(search.backward)
+        return search
+
+    @property
+    def lower_bound(self) -> int:
+        return self.depth + (self.compared == len(self.forward.layer))
+
+    def advance(self, most: int) -> int:
+        if self.compared == len(self.forward.layer):
+            return super().advance(most)
+        for state in self.forward.layer[self.compared : self.compared + COMPARED_AT_ONCE]:
+            if self.is_at(self.backward.depth, state):
+                self.have_met = True
+                break
+            self.compared += 1
+        return 0
+
+    def compare_sides(self, deepened: _Side) -> None:
+        self.compared = 0
+        if deepened is self.backward and deepened.layer:
+            size, joined = len(deepened.layer[0]), b"".join(deepened.layer)
+            digits = [
+                padded(b"01"[colour in rule] for rule in self.rules)
+                for colour in range(max(self.forward.layer[0]) + 1)
+            ]
+            columns = (joined[cell::size] for cell in range(size))
+            self.indexes.append([_bits_by_colour(column, digits) for column in columns])
+
+    def is_at(self, depth: int, state: bytes) -> bool:
+        matching = -1
+        for by_colour, colour in zip(self.indexes[depth], state, strict=True):
+            if not (matching := matching & by_colour[colour]):
+                return False
+        return True
+
+    def meeting(self) -> bytes:
+        return self.forward.layer[self.compared]
+
+
+def _bits_by_colour(column: bytes, digits: list[bytes]) -> list[int]:
+    bits = {table: int(column.translate(table), 2) for table in set(digits)}
+    return [bits[table] for table in digits]

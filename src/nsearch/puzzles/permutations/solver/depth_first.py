@@ -140,8 +140,8 @@ class DepthFirst:
     def begin(
         self, moves: MoveTables, roots: tuple[bytes, ...], last_bound: int, *, is_filling: bool
     ) -> None:
-        if len(self.batches) <= last_bound:
-            count = self.goal_count + last_bound * (BATCH + moves.count)
+        count = len(roots) + last_bound * (BATCH + moves.count)
+        if len(self.nodes) < count or len(self.batches) <= last_bound:
             self.nodes, self.states = (
                 Records(np.zeros(count, NODE)),
                 States.blank(count, moves.size),

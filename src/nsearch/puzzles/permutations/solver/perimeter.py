@@ -19,7 +19,6 @@ from xxhash import xxh3_64_hexdigest
 from nsearch.compiled.containers.columns import Records, point
 from nsearch.compiled.kernels.loader import load
 from nsearch.puzzles.permutations.goals import Goals
-from nsearch.puzzles.permutations.moves import Permutation
 from nsearch.puzzles.permutations.solver.depth_first import FILTER, WORD_BYTES, DepthFirst, advance
 from nsearch.puzzles.permutations.solver.move_tables import MoveTables, move_tables
 from nsearch.runtime.meter import Meter
@@ -65,6 +64,7 @@ class Layer:
 class Perimeter:
     goals: Goals
     name: str
+    numbers: list[int]  # Among the puzzle's moves, of those that repeat no earlier one.
     forward: MoveTables
     backward: MoveTables
     slots: int  # Of a transposition table. A search has one, and so has the filling of a layer.
@@ -76,8 +76,9 @@ class Perimeter:
     _lock: Lock = Factory(Lock)
 
     @classmethod
-    def of(cls, goals: Goals, moves: list[Permutation], memory: int, meter: Meter) -> "Perimeter":
-        """Lay out the moves, which must be distinct, and load the compiled search."""
+    def of(cls, goals: Goals, memory: int, meter: Meter, *, optional: bool) -> "Perimeter":
+        """Lay out the moves, and load the compiled search."""
+        moves = list(dict.fromkeys(goals.group.moves))
         # Routes to a state meet far more often where pieces are alike.
         table_bytes, count = memory // (64 if goals.are_distinct else 8), len(goals.states)
         slots = min(MOST_WORDS, 1 + table_bytes // (goals.group.size + 2 * WORD_BYTES))
@@ -85,9 +86,10 @@ class Perimeter:
         everything = Layer(np.full(1, -1, "i8"), count, len(moves), count, 0, room)
         facts = repr((moves, goals.states, memory)).encode()
         name = f"perimeter-{goals.group.size}-{xxh3_64_hexdigest(facts)}"
-        perimeter = cls(goals, name, *move_tables(goals, moves), slots, [everything])
+        numbers = list(map(goals.group.moves.index, moves))
+        perimeter = cls(goals, name, numbers, *move_tables(goals, moves), slots, [everything])
         perimeter._filters = _filters_of(everything.words)
-        [perimeter.advance] = load(meter, (advance, perimeter.take_search(), 0))
+        [perimeter.advance] = load(meter, (advance, perimeter.take_search(), 0), optional=optional)
         return perimeter
 
     @property
