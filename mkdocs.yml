@@ -20,12 +20,15 @@ nav:
   - How do I…:
       - give it a board?: boards.md
       - choose an algorithm?: algorithms.md
+      - find distances and alternatives?: routes.md
+      - pause or watch a search?: search.md
       - limit time and memory?: limits.md
       - make my puzzle fast?: native-speed.md
       - compile my own class?: native-classes.md
       - use a shipped puzzle or a pattern database?: puzzles.md
       - declare a puzzle by its moves?: declared.md
       - test a heuristic?: testing.md
+      - write my own algorithm?: extending.md
       - use more cores?: parallel.md
       - draw a solution?: pictures.md
       - manage the cache?: tables.md

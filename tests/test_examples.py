@@ -59,3 +59,14 @@ def test_docstrings():
     results = [doctest.testmod(module, optionflags=FLAGS) for module in modules]
     assert sum(result.attempted for result in results) > 5
     assert sum(result.failed for result in results) == 0
+
+
+def test_the_code_that_the_architecture_quotes_is_the_source():
+    def stripped(text):
+        return "\n".join(line.strip() for line in text.splitlines())
+
+    source = stripped("".join(file.read_text("utf-8") for file in ROOT.glob("src/**/*.py")))
+    quoted = re.findall(
+        r"```py\n(.*?)```", (ROOT / "docs/architecture.md").read_text("utf-8"), re.S
+    )
+    assert [stripped(code) in source for code in quoted] == [True, True]

@@ -64,7 +64,7 @@ def _next_round(search: BestFirst, ends: dict[Any, None], passed: float) -> Paus
         until = loop.expanded + 1 + loop.expanded // 4
         while (goal := (yield from search.next_goal(until - loop.expanded))) is not None:
             ends[search.unpack(goal)[0]] = None
-        if not loop.paused:
+        if search.is_finished:
             return inf
         state, g = search.unpack(loop.paused[0])
         bound = at_most_true(g + exactly_addable(search.estimate(state), g))

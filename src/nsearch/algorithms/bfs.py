@@ -54,7 +54,7 @@ def _queued_goal(search: Traversal[Loop]) -> Pausing[Node | None]:
     loop, goals = search.loop, search.task.problem.goals
     while True:
         goal = yield from search.next_goal(LOOK_AFTER * len(goals) + loop.expanded // 8)
-        if goal is not None or not loop.paused:
+        if goal is not None or search.is_finished:
             return goal
         loop.ceiling = min((g for g in map(search.cost_of, goals) if g is not None), default=inf)
 

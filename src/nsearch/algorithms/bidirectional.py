@@ -82,7 +82,7 @@ def meet(
     for side in sides:
         yield from side.next_goal(expansions=0)
     best = min(meetings, key=_cost)
-    while forward.loop.paused and backward.loop.paused:
+    while not (forward.is_finished or backward.is_finished):
         bound = unmet_bound(forward.loop.paused[0], backward.loop.paused[0])
         if bound >= best.cost:
             break

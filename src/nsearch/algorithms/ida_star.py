@@ -92,10 +92,10 @@ def deepen(search: DepthFirst, next_goal: Any = Traversal.next_goal) -> Pausing[
                 search.report_goal(goal)
             if loop.ceiling <= schedule.proved:
                 return search.route_to(goal)
-        if loop.paused:
-            schedule.retreat()
-        else:
+        if search.is_finished:
             schedule.advance(as_cost(loop.next_bound), loop.expanded - began)
+        else:
+            schedule.retreat()
     if route is None:
         loop.dead_ends += search.lowest_estimate() == inf
         raise search.failure()

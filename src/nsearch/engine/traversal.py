@@ -73,9 +73,14 @@ class Traversal(Generic[L]):
         until = loop.expanded + expansions
         while True:
             found = yield from self.task.within_limits(partial(self._run_slice, until))
-            if found is not None or not loop.paused or loop.expanded >= until:
+            if found is not None or self.is_finished or loop.expanded >= until:
                 return found
             yield None
+
+    @property
+    def is_finished(self) -> bool:
+        """Whether the last run ended for want of nodes, and not at its budget."""
+        return not self.loop.paused
 
     def estimate(self, state: Any) -> float:
         return 0 if self.heuristic is None else checked_estimate(self.heuristic, state)
