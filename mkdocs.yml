@@ -22,6 +22,7 @@ nav:
       - choose an algorithm?: algorithms.md
       - find distances and alternatives?: routes.md
       - pause or watch a search?: search.md
+      - solve a large board?: large-boards.md
       - limit time and memory?: limits.md
       - make my puzzle fast?: native-speed.md
       - compile my own class?: native-classes.md

@@ -100,6 +100,13 @@ class Compilable(Protocol[Task_contra, Form_co]):
         """Return the `CompiledForm` of a `Task`, or None if it has to be interpreted."""
 
 
+class Reducible(Protocol[Task_contra, Form_co]):
+    """Needed by `algorithm="reduction"`."""
+
+    def reduction(self, task: Task_contra, effort: float) -> Form_co:
+        """Solve a `Task` one part after another, and yield what an `Algorithm` would."""
+
+
 class Admissible(Protocol):
     """A heuristic that is known to be consistent, so that solutions are called "optimal"."""
 

@@ -15,6 +15,7 @@ from nsearch.algorithms.dijkstra import Dijkstra
 from nsearch.algorithms.greedy import Greedy
 from nsearch.algorithms.ida_star import EnhancedIDAStar, IDAStar
 from nsearch.algorithms.iddfs import IDDFS
+from nsearch.algorithms.reduction import Reduction
 from nsearch.engine.task import Algorithm, Task
 
 __all__ = [
@@ -33,6 +34,7 @@ __all__ = [
     "Greedy",
     "IDAStar",
     "LocalBestFirst",
+    "Reduction",
     "Task",
     "WeightedAStar",
 ]

@@ -19,6 +19,7 @@ from nsearch.algorithms.frontier_choice import fitted_to_frontier
 from nsearch.algorithms.greedy import Greedy
 from nsearch.algorithms.ida_star import EnhancedIDAStar, IDAStar
 from nsearch.algorithms.iddfs import IDDFS
+from nsearch.algorithms.reduction import Reduction
 from nsearch.engine.parts import plain_name
 from nsearch.engine.task import Algorithm, LoopAlgorithm
 from nsearch.errors import unknown_name
@@ -39,6 +40,7 @@ ALGORITHMS: dict[str, Algorithm] = {
     "iddfs": IDDFS(),
     "ida*": IDAStar(),
     "enhanced-ida*": EnhancedIDAStar(),
+    "reduction": Reduction(),
 }
 _ALIASES = {
     "astar": "a*",

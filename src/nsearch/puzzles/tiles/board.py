@@ -2,15 +2,16 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from copy import copy
-from functools import cache
+from functools import cache, partial
 from itertools import permutations
 from math import factorial
 from typing import TYPE_CHECKING, Self, overload
 
 from attrs import frozen
 
+from nsearch.compiled.kernels.loader import import_compiler
 from nsearch.engine.switch import CompiledForm
-from nsearch.engine.task import Task
+from nsearch.engine.task import Events, Task
 from nsearch.errors import unknown_name
 from nsearch.puzzles.tiles import heuristics
 from nsearch.puzzles.tiles.compiled_form import compiled_form
@@ -102,6 +103,13 @@ class Board(Sequence[int]):
 
     def compiled_form(self, task: Task) -> CompiledForm | None:
         return compiled_form(task)
+
+    def reduction(self, task: Task, effort: float) -> Events:
+        """Search as `algorithm="reduction"` does."""
+        yield from task.within_limits(partial(import_compiler, task.meter))
+        from nsearch.puzzles.tiles.reduction.driver import reduce_board
+
+        yield from reduce_board(task, effort)
 
     def rank(self) -> int:
         """Number this board among the half of all arrangements that it can reach."""

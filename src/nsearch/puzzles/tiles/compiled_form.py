@@ -13,6 +13,7 @@ from nsearch.compiled.user_code.functions import functions_in, is_jitted
 from nsearch.compiled.user_code.njit_form import UserCode
 from nsearch.engine.switch import CompiledForm, is_loaded, mark_loaded
 from nsearch.engine.task import Task
+from nsearch.puzzles.tiles.forecast import advise
 from nsearch.puzzles.tiles.heuristics import (
     MAX_TABLE_CELLS,
     MAX_TUNED_CELLS,
@@ -32,6 +33,7 @@ NEAR_ENOUGH = 128  # Leaves 63 iterations, each several times the last, below 25
 
 
 def compiled_form(task: Task) -> CompiledForm | None:
+    advise(task)
     return _batched_form(task) or _engine_form(task)
 
 

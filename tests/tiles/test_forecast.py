@@ -1,0 +1,32 @@
+"""A search of a board that cannot finish says so, and names the algorithm that would."""
+
+from math import inf
+
+import pytest
+
+from nsearch import LimitReached, scramble, solve
+from nsearch.engine import switch
+
+
+@pytest.fixture(autouse=True)
+def _never_compiles(monkeypatch):
+    monkeypatch.setattr(switch, "LOADING_SECONDS", inf)
+    switch._usage.cache_clear()
+
+
+@pytest.mark.parametrize("side", [6, 10])
+def test_a_search_that_cannot_finish_says_so(side):
+    with pytest.raises(LimitReached, match=r'(Years|Centuries) to go: try "reduction"'):
+        solve(scramble((side, side), seed=1), max_nodes=10_000)
+
+
+def test_a_search_that_will_finish_is_left_alone():
+    with pytest.raises(LimitReached) as stop:
+        solve("867254301", heuristic="misplaced", max_nodes=10_000)
+    assert "reduction" not in str(stop.value)
+
+
+def test_a_large_board_out_of_memory_is_not_sent_to_ida_star():
+    with pytest.raises(LimitReached, match=r'max_memory.*"reduction"') as stop:
+        solve(scramble((10, 10), seed=1), algorithm="a*", max_memory=3_000_000)
+    assert "ida*" not in str(stop.value)
