@@ -37,7 +37,7 @@ class Form:
     program: Program
     stored: tuple[str, ...]  # The fields that moves may change. The others are shared.
     examples: list[tuple[int, ...]] = field(factory=list)  # They show how wide each word may be.
-    entries: list[tuple[Any, Kind, Any]] = field(factory=list)
+    entries: list[tuple[Any, Record, Any]] = field(factory=list)
 
     @classmethod
     def holding(cls, states: Sequence[Any], sizes: Sizes) -> "Form":
