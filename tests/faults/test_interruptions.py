@@ -26,13 +26,13 @@ print(threading.active_count(), psutil.Process().children(), again)
 """
 ONCE_THREADED = """
 from nsearch.runtime import workers
-from nsearch.puzzles.tiles.batched import hunt
+from nsearch.engine import sharing
 def interrupted(futures, first_done=workers.first_done):
-    workers.first_done = hunt.first_done = first_done
+    workers.first_done = sharing.first_done = first_done
     assert threading.active_count() > 1
     ctrl_c()
 twelve()
-workers.first_done = hunt.first_done = interrupted
+workers.first_done = sharing.first_done = interrupted
 """
 
 
