@@ -5,9 +5,9 @@ from time import perf_counter
 from typing import Any
 
 import numpy as np
-from attrs import define, field
+from attrs import astuple, define, field
 
-from nsearch.compiled.containers.batched_queue import BatchedQueue, NothingReached, flush
+from nsearch.compiled.containers.batched_queue import BatchedQueue, NoParents, PoppedNodes, flush
 from nsearch.compiled.containers.columns import Column, tuple_of
 from nsearch.compiled.containers.goals import Among, InTable
 from nsearch.compiled.containers.hash_tables import (
@@ -25,7 +25,8 @@ from nsearch.engine.backend import Backend
 from nsearch.engine.loops.base import Goal, Loop, Space
 from nsearch.engine.loops.best_first import BestFirstLoop
 from nsearch.engine.loops.breadth_first import BreadthFirstLoop
-from nsearch.engine.search_tree import SearchTree
+from nsearch.engine.parents import BreadthFirstParts
+from nsearch.engine.search_tree import NoTree, SearchTree
 from nsearch.frontiers import Beam, Deepening
 from nsearch.protocols import Heuristic, Node, Visited
 from nsearch.runtime.memory import TRIFLE, format_bytes
@@ -151,16 +152,20 @@ class PackedBackend(Backend):
         states, parents = Vector.of(self.packing.state_type), Vector.of(LINK)
         return SearchTree(self._list(states), self._list(parents))
 
-    def states_in(self, first: Iterable[Node], queue: Any) -> Sequence[Any]:
-        nodes = np.array(list(first), self.node_type), queue.waiting()
+    def breadth_first_parts(self, visited: Visited | None, *, routes: bool) -> BreadthFirstParts:
+        nodes, table = self.queue(), self.table() if visited is None else visited
+        tree = PoppedNodes(*astuple(self.tree(), recurse=False)) if self.needs.links else NoTree()
+        self._queue = BatchedQueue.of(nodes, table, tree)
+        return BreadthFirstParts(self._queue, NoParents(), nodes, table, tree)
+
+    def states_in(self, first: Iterable[Node], queued: Any) -> Sequence[Any]:
+        nodes = np.array(list(first), self.node_type), queued.waiting()
         return Column(np.concatenate([each["f0"] for each in nodes]))  # type: ignore[return-value]
 
     def tune(self, loop: Loop, visited: Visited | None) -> None:
         plain = loop.space
         if isinstance(loop, BreadthFirstLoop):
-            self._queue = BatchedQueue.of(loop.queue, visited)  # type: ignore[arg-type]
-            loop.queue, loop.reached = self._queue, NothingReached()  # type: ignore[assignment]
-            return
+            return  # Its queue fetches what it needs.
         if isinstance(loop, BestFirstLoop) and isinstance(loop.frontier, Beam):
             self._beam = loop.frontier
         add_prefetching(loop, visited)

@@ -87,25 +87,25 @@ def breadth_first(task: Task, algorithm: LoopAlgorithm, *, routes: bool = True) 
     """Return a breadth-first search. One without `routes` keeps no way back."""
     links = routes and not _can_retrace(task, algorithm)
     backend = task.backend(task.problem, task.meter, Needs("moves", links))
-    queue, visited = backend.queue(), make_visited(backend, algorithm.visited, keep_costs=routes)
-    tree = backend.tree() if links else NoTree()
+    is_usual = algorithm.visited in (None, "dict")
+    visited = None if is_usual else make_visited(backend, algorithm.visited, keep_costs=routes)
+    parts = backend.breadth_first_parts(visited, routes=routes)
     loop = BreadthFirstLoop(
         space=backend.space(None),
         goal=backend.goal(endless=False),
         paused=backend.node_list(),
         state=backend.pack(task.starts[0]),
-        queue=queue,
-        reached=visited,
-        tree=tree,
+        queue=parts.queue,
+        parents=parts.parents,
     )
     return Traversal(
         task=task,
         backend=backend,
         loop=loop,
         roots=task.starts,
-        frontier=queue,
-        visited=visited,
-        tree=tree,
+        frontier=parts.frontier,
+        visited=parts.visited,
+        tree=parts.tree,
         counts_moves=True,
     )
 

@@ -9,6 +9,7 @@ from typing import Any, Literal
 from attrs import define, frozen
 
 from nsearch.engine.loops.base import Goal, Loop, Space
+from nsearch.engine.parents import BreadthFirstParts, InVisitedSet, Parents, QueuedNodes
 from nsearch.engine.problem import Problem, never
 from nsearch.engine.search_tree import CurrentPath, SearchTree
 from nsearch.frontiers import Buckets, Deepening, Heap
@@ -114,9 +115,17 @@ class Backend:
     def tree(self) -> SearchTree:
         return SearchTree()
 
-    def states_in(self, first: Iterable[Node], queue: Any) -> Sequence[Any]:
-        """Return a copy of the packed states of some nodes, and of those in a queue."""
-        return [state for nodes in (first, queue) for state, _, _ in nodes]
+    def breadth_first_parts(self, visited: Visited | None, *, routes: bool) -> BreadthFirstParts:
+        """Return the parts of a breadth-first search, with a visited set if one was chosen."""
+        queue, tree = self.queue(), Parents()
+        if visited is None:
+            return BreadthFirstParts(queue, tree.of, QueuedNodes(queue, tree), tree, tree)
+        parents = InVisitedSet(visited, tree.of if routes else None)
+        return BreadthFirstParts(queue, parents, QueuedNodes(queue, visited), visited, tree)
+
+    def states_in(self, first: Iterable[Node], queued: Any) -> Sequence[Any]:
+        """Return a copy of the packed states of some nodes, and of a breadth-first frontier."""
+        return [*(state for state, _, _ in first), *queued.states]
 
     def tune(self, loop: Loop, visited: Visited | None) -> None:
         """Swap in parts that search just the same, but faster."""

@@ -9,7 +9,8 @@ from attrs import Factory, define
 from nsearch.engine.numbers import plain
 from nsearch.protocols import Node, Successors
 
-ROOT = 0  # The parent of a start.
+ROOT = 0  # The link of a start,
+NO_PARENT = object()  # and its parent, where those are states.
 
 
 @define

@@ -36,9 +36,13 @@ class Deepening:
             place -= 1
 
     def pop(self) -> Node | None:
-        while self.children:
-            self.stack.append(self.children.pop())
-        return self.stack.pop() if self.stack else None
+        stack, children = self.stack, self.children
+        while children:
+            node = children.pop()
+            if not children:
+                return node
+            stack.append(node)
+        return stack.pop() if stack else None
 
     def clear(self) -> None:
         self.stack.clear()

@@ -1,4 +1,4 @@
-"""Breadth-first search's queue and visited set as one part, which meets them in batches.
+"""Breadth-first search's queue and parents as one part, which meets them in batches.
 
 Whether a child is new is a branch that no processor can predict, and it waits for memory. So the
 loop queues every child, and this queue drops the known ones a batch at a time, in tight
@@ -11,6 +11,7 @@ from attrs import define, frozen
 
 from nsearch.compiled.containers.columns import Column
 from nsearch.compiled.containers.vectors import Queue
+from nsearch.engine.search_tree import ROOT, NoTree, SearchTree
 from nsearch.protocols import Node
 
 BATCH = 64
@@ -23,17 +24,19 @@ class BatchedQueue:
     nodes: Column
     states: Column  # Apart from the nodes too, so that vector instructions can read them.
     keys: Column  # Where the table will look for each.
+    tree: NoTree
     size: int = 0
+    depth: int = 0  # Of the children that come now,
+    parent: int = ROOT  # and the link to their parent.
 
     @classmethod
-    def of(cls, queue: Queue, table: Any) -> "BatchedQueue":
+    def of(cls, queue: Queue, table: Any, tree: NoTree) -> "BatchedQueue":
         node = queue.waiting().dtype
         nodes, states, keys = (Column.zeros(BATCH, item) for item in (node, node[0], "i8"))
-        return cls(queue, table, nodes, states, keys)
+        return cls(queue, table, nodes, states, keys, tree)
 
-    def append(self, node: Node) -> None:
-        state, _, _ = node
-        self.nodes[self.size], self.states[self.size] = node, state
+    def append(self, state: Any) -> None:
+        self.nodes[self.size], self.states[self.size] = (state, self.depth, self.parent), state
         self.size += 1
         if self.size == BATCH:
             self.flush()
@@ -43,8 +46,14 @@ class BatchedQueue:
             self.flush()
         return bool(self.queue)
 
+    def __len__(self) -> int:
+        self.flush()
+        return len(self.queue)
+
     def popleft(self) -> Any:
-        return self.queue.popleft()
+        state, depth, parent = self.queue.popleft()
+        self.depth, self.parent = depth + 1, self.tree.add(state, parent)
+        return state
 
     def flush(self) -> None:
         table, nodes, states, keys = self.table, self.nodes, self.states, self.keys
@@ -59,14 +68,25 @@ class BatchedQueue:
 
 
 @frozen
-class NothingReached:
-    """The visited set that the loop is given in its place."""
+class NoParents:
+    """What the loop is given for parents, so that it queues every child."""
 
-    def get(self, state: Any) -> None:
-        return None
+    def __contains__(self, state: Any) -> bool:
+        return False
 
-    def __setitem__(self, state: Any, cost: float) -> None:
+    def __setitem__(self, state: Any, parent: Any) -> None:
         pass
+
+
+@define
+class PoppedNodes(SearchTree):
+    """The tree of a batched queue. The loop's own node has no link, but is always the last here."""
+
+    def route(self, node: Node) -> list[Any]:
+        last = len(self.states) - 1
+        if last >= 0 and node[0] == self.states[last]:
+            node = node[0], node[1], self.parents[last]
+        return super().route(node)
 
 
 def flush(queue: BatchedQueue) -> None:

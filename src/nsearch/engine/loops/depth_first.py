@@ -33,12 +33,12 @@ class DepthFirstLoop(Loop):
                 break
             expanded += 1
             self.state, self.g = state, g
-            children = 0
+            previous, children = path.previous, 0
             for move, child, cost in successors(state):
                 children += 1
                 if not ((type(cost) is int or type(cost) is float) and cost >= 0):
                     cost = self.checked_cost(move, cost)
-                if child == path.previous:
+                if child == previous:
                     continue
                 child_g, h = g + cost, estimate(child)
                 if not ((type(h) is int or type(h) is type(child_g)) and h >= 0):
