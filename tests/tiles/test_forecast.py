@@ -5,6 +5,7 @@ from math import inf
 import pytest
 
 from nsearch import LimitReached, scramble, solve
+from nsearch.cli import main
 from nsearch.engine import switch
 
 
@@ -30,3 +31,11 @@ def test_a_large_board_out_of_memory_is_not_sent_to_ida_star():
     with pytest.raises(LimitReached, match=r'max_memory.*"reduction"') as stop:
         solve(scramble((10, 10), seed=1), algorithm="a*", max_memory=3_000_000)
     assert "ida*" not in str(stop.value)
+
+
+def test_the_command_says_so_once(tmp_path, capsys):
+    boards = tmp_path / "boards.txt"
+    boards.write_text(f"{scramble((6, 6), seed=1)}\n\n{scramble((6, 6), seed=2)}\n")
+    assert main(["solve", str(boards), "--max-nodes", "10000"]) == 4
+    [line] = capsys.readouterr().err.splitlines()
+    assert "--algorithm reduction" in line

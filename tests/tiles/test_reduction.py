@@ -8,6 +8,7 @@ from tiles.truth import distances, manhattan, random_goal, walk
 
 from nsearch import AnyOf, Board, LimitReached, Search, Unsolvable, scramble, scrambles, solve
 from nsearch.algorithms import Reduction
+from nsearch.cli import main
 
 STEPS = {"U": (-1, 0), "L": (0, -1), "R": (0, 1), "D": (1, 0)}
 NARROWEST = Reduction(effort=1e-9)
@@ -103,3 +104,13 @@ def test_it_needs_one_board_and_one_goal():
     for goal in AnyOf("123456780", "123456708"), lambda board: board.blank == 0:
         with pytest.raises(TypeError, match="one goal"):
             solve("867254301", goal, "reduction")
+
+
+def test_the_command_takes_an_effort_and_rounds_the_ratio_up(capsys):
+    start = scramble((5, 6), seed=0)
+    solution = solve(start, algorithm=Reduction(0.01))
+    assert main(["solve", str(start), "--effort", "0.01"]) == 0
+    moves, _, _, _, ratio, *_ = capsys.readouterr().out.split()
+    assert int(moves) == solution.cost
+    assert solution.ratio <= float(ratio) < solution.ratio + 0.01
+    assert main(["solve", str(start), "--effort", "2", "-a", "bfs"]) == 2

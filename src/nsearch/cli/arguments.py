@@ -47,12 +47,13 @@ def build_parser() -> ArgumentParser:
 def _add_solve(parser: ArgumentParser) -> None:
     _add_boards(parser)
     add = parser.add_argument_group("search (a wrong name lists the right ones)").add_argument
-    add("-a", "--algorithm", default="auto", metavar="NAME", help="such as ida*, a*, bfs or dfs")
+    add("-a", "--algorithm", default="auto", metavar="NAME", help="such as ida*, a* or reduction")
     add("--heuristic", metavar="NAME", help="such as manhattan or pattern-database")
     add("--frontier", metavar="NAME", help="such as heap, fifo or iterative-deepening")
     add("--visited", metavar="NAME", help="such as dict, cantor or hash-chain")
     add("--weight", type=float, help="for weighted-a*: the most that cost may be over the optimum")
     add("--beam-width", type=int, metavar="N", help="for beam")
+    add("--effort", type=float, help="for reduction: more takes longer and gives fewer moves")
     add("--threads", type=int, metavar="N")
     _add_limits(parser)
     add = parser.add_argument_group("output").add_argument

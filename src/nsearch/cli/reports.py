@@ -62,10 +62,18 @@ def _template(rows: int, columns: int) -> str:
 
 
 def _summary(solution: Solution[Board, str], options: Namespace) -> str:
-    claims = {"bounded": f"at most {solution.ratio} x optimal", "none": "may not be optimal"}
+    claims = {
+        "bounded": f"at most {_rounded_up(solution.ratio or 1)} x optimal",
+        "none": "may not be optimal",
+    }
     claim = claims.get(solution.guarantee, solution.guarantee)
     head = f"{count_of_moves(len(solution.moves))} ({claim})"
     return f"{head}: {solution.notation(options.notation)}" if solution.moves else head
+
+
+def _rounded_up(ratio: float) -> float:
+    rounded = round(ratio, 2)
+    return rounded if rounded >= ratio else round(rounded + 0.01, 2)
 
 
 def _steps(result: Result, options: Namespace) -> list[str]:

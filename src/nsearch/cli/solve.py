@@ -7,7 +7,9 @@ from itertools import tee
 from typing import Any
 
 from nsearch import Solution, Step, Trace, solve_many
+from nsearch.algorithms import Algorithm, Reduction
 from nsearch.cli.exits import Exit, exit_for, graver
+from nsearch.cli.forecast import first_forecast_shown
 from nsearch.cli.inputs import Start, starts_and_goal
 from nsearch.cli.reports import print_json, print_text
 from nsearch.drawing import SearchTree
@@ -23,17 +25,27 @@ def solve(options: Namespace) -> Exit:
     tree = SearchTree()
     starts, ahead = tee(starts)
     boards = (start.board for start in ahead)
-    results = solve_many(boards, goal, options.algorithm, **_search_options(options, tree))
+    results = solve_many(boards, goal, _algorithm(options), **_search_options(options, tree))
     report = print_json if options.json else print_text
     code = Exit.SOLVED
-    for start, result in zip(starts, results, strict=True):
-        report(start.label, result, options)
-        code = graver(code, exit_for(result))
-        if options.svg and isinstance(result, Solution):
-            result.save_svg(options.svg)
+    with first_forecast_shown():
+        for start, result in zip(starts, results, strict=True):
+            report(start.label, result, options)
+            code = graver(code, exit_for(result))
+            if options.svg and isinstance(result, Solution):
+                result.save_svg(options.svg)
     if options.tree and code in (Exit.SOLVED, Exit.LIMIT_REACHED):
         tree.save(options.tree)
     return code
+
+
+def _algorithm(options: Namespace) -> str | Algorithm:
+    name: str = options.algorithm
+    if options.effort is None:
+        return name
+    if name.lower() not in ("auto", "reduction"):
+        raise ValueError(f"--effort is an option of 'reduction', not of {name!r}")
+    return Reduction(options.effort)
 
 
 def _search_options(options: Namespace, tree: SearchTree) -> dict[str, Any]:

@@ -11,7 +11,7 @@ from nsearch.puzzles.tiles.heuristics import MAX_TABLE_CELLS, named
 from nsearch.puzzles.tiles.position import Position
 from nsearch.runtime.meter import Meter
 
-LOG = logging.getLogger(__name__)
+LOG = logging.getLogger("nsearch.forecast")
 # A progress line has little room, so what matters comes first.
 SUGGESTION = '"reduction", an algorithm that finds a short solution in seconds'
 
