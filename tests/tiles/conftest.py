@@ -2,8 +2,8 @@ import pytest
 
 from nsearch.api import search
 from nsearch.engine import switch
-from nsearch.puzzles.tiles.batched import hunt
-from nsearch.puzzles.tiles.batched.setups import Account, Setup
+from nsearch.puzzles.tiles.batched import driver
+from nsearch.puzzles.tiles.batched.setups import Setup, TableSchedule
 
 
 @pytest.fixture
@@ -15,6 +15,8 @@ def use(monkeypatch):
         offer = (lambda _: None) if tier == "interpreted" else compiled_form
         monkeypatch.setattr(search, "compiled_form", offer)
         monkeypatch.setattr(switch, "LOADING_SECONDS", 0)
-        monkeypatch.setattr(hunt, "account", lambda *wanted: Account(Setup(*wanted, tier)))
+        monkeypatch.setattr(
+            driver, "table_schedule", lambda *wanted: TableSchedule(Setup(*wanted, tier))
+        )
 
     return choose

@@ -10,7 +10,7 @@ from nsearch.puzzles.tiles.batched import setups
 from nsearch.puzzles.tiles.patterns import lookup
 from nsearch.puzzles.tiles.patterns.builder import build
 from nsearch.puzzles.tiles.patterns.layouts import block_size, layouts
-from nsearch.puzzles.tiles.patterns.partitions import pattern_of, views
+from nsearch.puzzles.tiles.patterns.partitions import partitions, pattern_of
 from nsearch.runtime.meter import Meter
 
 ALL_SHAPES = [(r, c) for r in range(1, 26) for c in range(1, 26) if 2 <= r * c <= 25]
@@ -54,7 +54,7 @@ def goal_with_blank(shape, blank):
 
 @pytest.mark.parametrize(("shape", "homes", "blank"), GROUPS)
 def test_entries_match_a_plain_search(monkeypatch, shape, homes, blank):
-    monkeypatch.setattr(lookup, "views", lambda *_: ((homes,),))
+    monkeypatch.setattr(lookup, "partitions", lambda *_: ((homes,),))
     goal = goal_with_blank(shape, blank)
     database = lookup.PatternDatabase.of(goal.tiles, shape, Meter())
     entries = list(slow_table(shape, homes, blank).items())
@@ -92,8 +92,8 @@ def test_every_view_counts_each_tile_once(size):
     for shape in ALL_SHAPES:
         cells = shape[0] * shape[1]
         for blank in range(cells) if shape[0] == shape[1] else (0, 1, cells // 2):
-            assert views(shape, blank, size)
-            for view in views(shape, blank, size):
+            assert partitions(shape, blank, size)
+            for view in partitions(shape, blank, size):
                 assert sorted([blank, *sum(view, ())]) == list(range(cells))
 
 
@@ -103,5 +103,5 @@ def test_the_memory_reckoned_covers_the_large_tables(shape):
     tiles = max(len(pattern.homes) for pattern in setup.patterns())
     entries = len(layouts(shape, tiles, Meter()).occupied) * block_size(tiles)
     largest = next(pattern for pattern in setup.patterns() if len(pattern.homes) == tiles)
-    assert setups._entries(largest) >= 0.99 * entries
+    assert largest.entries >= 0.99 * entries
     assert setups.memory_needed(setup, Meter()) >= entries // 8

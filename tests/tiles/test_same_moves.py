@@ -10,7 +10,7 @@ from tiles.truth import HEURISTICS, KORF_2, KORF_5, random_goal, replay, walk
 
 from nsearch import Board, LimitReached, solve, solve_many
 from nsearch.engine import sharing
-from nsearch.puzzles.tiles.batched import hunt
+from nsearch.puzzles.tiles.batched import driver
 
 GOAL = Board.goal("blank-first", (4, 4))
 
@@ -52,7 +52,7 @@ def test_whatever_the_tier_and_heuristic(use, shape, seed):
 def test_whatever_the_thread_count(threads):
     for start, cost in (KORF_2, 55), (KORF_5, 56):
         shared = solve(start, GOAL, heuristic="manhattan", threads=threads)
-        assert shared.stats.expanded > 10 * hunt.FIRST_BUDGET
+        assert shared.stats.expanded > 10 * driver.FIRST_BUDGET
         assert shared.moves == solve(start, GOAL, threads=1).moves
         assert (shared.cost, replay(Board(start), shared.moves)) == (cost, GOAL)
 
@@ -63,7 +63,7 @@ def test_whatever_order_the_pieces_finish_in(use, monkeypatch):
     goal, executor = Board.goal("blank-last", (3, 3)), Disorderly()
     starts = [Board("867254301"), Board("647850321"), *(walk(goal, 99, n) for n in range(60))]
     expected = [solve(start, heuristic="manhattan").moves for start in starts]
-    monkeypatch.setattr(hunt, "FIRST_BUDGET", 40)
+    monkeypatch.setattr(driver, "FIRST_BUDGET", 40)
     monkeypatch.setattr(sharing, "first_done", executor.first_done)
     found = [solve(start, heuristic="manhattan", executor=executor).moves for start in starts]
     assert found == expected

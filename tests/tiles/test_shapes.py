@@ -4,8 +4,8 @@ import pytest
 from tiles.truth import HEURISTICS, climb, first_shortest, manhattan, random_goal, replay, walk
 
 from nsearch import Board, LimitReached, solve
-from nsearch.puzzles.tiles.batched.explorer import explore
 from nsearch.puzzles.tiles.batched.setups import Setup
+from nsearch.puzzles.tiles.batched.worker import search_piece
 
 WIDE = [(1, 2), (1, 7), (1, 25), (2, 2), (2, 5), (2, 8), (2, 10), (2, 12), (3, 6), (4, 4), (4, 5)]
 SHAPES = sorted({*WIDE, *(shape[::-1] for shape in WIDE), (5, 5)})
@@ -68,14 +68,14 @@ def test_a_node_holds_the_deepest_route(shape, depth):
     goal = Board.goal("blank-last", shape)
     start = walk(goal, 4 + depth % 2, seed=3)
     setup = Setup(goal, "pattern-database", "small")
-    moves = explore(setup, start.tiles, None, depth, depth, 10**9).moves
+    moves = search_piece(setup, start.tiles, None, depth, depth, 10**9).moves
     assert len(moves) == depth
     assert replay(start, moves) == goal
 
 
 def test_a_bound_too_deep_for_a_node_is_not_searched():
     setup = Setup(Board.goal("blank-last", (3, 3)), "pattern-database", "small")
-    outcome = explore(setup, Board("123456078").tiles, None, 146, 146, 10**6)
+    outcome = search_piece(setup, Board("123456078").tiles, None, 146, 146, 10**6)
     assert (outcome.moves, outcome.expanded) == (None, 0)
 
 

@@ -19,13 +19,17 @@ def prepare(goal: object = None, *, shape: Shape | None = None) -> None:
     named(PATTERNS, board)  # Refuses a board too large for tables.
     with Meter() as meter:
         import_compiler(meter)
-        from nsearch.puzzles.tiles.batched.explorer import explore
-        from nsearch.puzzles.tiles.batched.setups import account, memory_needed
+        from nsearch.puzzles.tiles.batched.setups import memory_needed, table_schedule
+        from nsearch.puzzles.tiles.batched.view_choice import with_best_views
+        from nsearch.puzzles.tiles.batched.worker import search_piece
         from nsearch.puzzles.tiles.compiled_form import batched_key
 
-        funds = account(board, PATTERNS)
-        setup = funds.better or funds.setup
+        schedule = table_schedule(board, PATTERNS)
+        setup = [schedule.setup, *schedule.stronger][-1]
         meter.require_memory(memory_needed(setup, meter), "for these tables")
-        funds.upgrade(meter)
-        explore(setup, board.tiles, None, 0, 0, 0, meter=meter)
+        schedule.upgrade(setup, meter)
+        search_piece(setup, board.tiles, None, 0, 0, 0, meter=meter)
+        if setup.has_catalogue:  # Choosing views, and searching with them, have code of their own.
+            setup = with_best_views(setup, board.tiles[::-1], meter)
+            search_piece(setup, board.tiles, None, 0, 0, 0, meter=meter)
         mark_loaded(batched_key(board, PATTERNS))

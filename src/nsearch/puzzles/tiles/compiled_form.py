@@ -81,7 +81,7 @@ def _search_batched(task: Task, heuristic: str, key: tuple[Any, ...]) -> Iterato
 
 @cache
 def _driver() -> Any:
-    return import_module("nsearch.puzzles.tiles.batched.hunt")
+    return import_module("nsearch.puzzles.tiles.batched.driver")
 
 
 def _engine_form(task: Task) -> CompiledForm | None:

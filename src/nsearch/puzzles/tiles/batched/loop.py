@@ -13,6 +13,7 @@ from nsearch.compiled.containers.columns import Column, Records
 from nsearch.puzzles.tiles.batched.pruning import WAYS, exit_type
 from nsearch.puzzles.tiles.geometry import BLANK
 from nsearch.puzzles.tiles.heuristics import MAX_TABLE_CELLS, MAX_TUNED_CELLS
+from nsearch.puzzles.tiles.patterns.catalogue import CATALOGUE_GROUPS, CHOSEN_VIEWS
 from nsearch.puzzles.tiles.patterns.partitions import VIEWS
 
 BATCH = 40
@@ -26,23 +27,25 @@ ENTRY = np.dtype([("mask", "u4"), ("order", "u2"), ("distance", "u2")])
 NODE_SIZES = {16: (16, 3, 9), MAX_TABLE_CELLS: (28, 5, 16), MAX_TUNED_CELLS: (172, 0, 16)}
 
 
-def node_type(cells: int, with_tables: bool) -> np.dtype[Any]:
+def node_type(cells: int, with_tables: bool, chosen: bool = False) -> np.dtype[Any]:
+    """A node for views `chosen` from the catalogue has room for more of them."""
     tiles, groups, words = next(sizes for most, sizes in NODE_SIZES.items() if cells <= most)
+    views, groups = (CHOSEN_VIEWS, CATALOGUE_GROUPS) if chosen else (VIEWS, groups)
     fields: list[Any] = [
         ("tiles", "u1", (tiles,)),
         ("moves", "u4", (words,)),  # Two bits each, the first lowest.
         ("last", exit_type(cells)),  # The move that made this node,
         ("tile", "u1"),  # and the tile that it moved.
         ("depth", "u1"),
-        ("slack", "i2", (VIEWS,)),  # bound - g - h, in each view.
-        ("lookup", "u2"),  # The guide's note from one pass to the next.
+        ("slack", "i2", (views,)),  # bound - g - h, in each view.
+        ("lookup", "u2"),  # The heuristic's note from one pass to the next.
     ]
     if with_tables:
-        fields += [("index", "i8"), ("entries", ENTRY, (groups * VIEWS,))]
+        fields += [("index", "i8"), ("entries", ENTRY, (groups * views,))]
     return np.dtype([*fields, ("padding", "u1", (-np.dtype(fields).itemsize % CACHE_LINE,))])
 
 
-class Guide(Protocol):
+class IncrementalHeuristic(Protocol):
     """A heuristic that follows a node move by move.
 
     Its work on a child comes in three passes, so that each waits for memory only once.
@@ -64,7 +67,7 @@ class Guide(Protocol):
 
 
 @define
-class Tree:
+class DepthFirstBatches:
     """One thread's search."""
 
     automaton: Records
@@ -82,7 +85,7 @@ class Tree:
     peak: int = 0
 
     @classmethod
-    def of(cls, automaton: Records, node: np.dtype[Any]) -> "Tree":
+    def of(cls, automaton: Records, node: np.dtype[Any]) -> "DepthFirstBatches":
         deepest, most_children = deepest_bound(node), BATCH * WAYS
         return cls(
             automaton,
@@ -95,21 +98,21 @@ class Tree:
             letters=Column.zeros(deepest, "u1"),
         )
 
-    def plant(self, guide: Guide) -> None:
+    def estimate_root(self, heuristic: IncrementalHeuristic) -> None:
         """Estimate the root, whose tiles and blank are set, and raise the bound to match."""
         root = self.root[0]
         root.last.state = root.last.blank
-        for view in range(guide.views()):
-            h = root.slack[view] = guide.start(root, view)
+        for view in range(heuristic.views()):
+            h = root.slack[view] = heuristic.start(root, view)
             if h > self.bound:
                 self.bound += (h - self.bound + 1) & ~1  # Every solution has the bound's parity.
-        for view in range(guide.views()):
+        for view in range(heuristic.views()):
             root.slack[view] = self.bound - root.slack[view]
         self.push_root()
 
     def deepen(self) -> None:
         self.bound += 2
-        for view in range(VIEWS):
+        for view in range(len(self.root[0].slack)):
             self.root[0].slack[view] += 2
         self.push_root()
 
@@ -151,16 +154,16 @@ class Tree:
             child.moves[word], child.last, child.tile, child.depth = moves, move, tile, depth + 1
             survivors[place] = place
 
-    def sift(self, guide: Guide, view: int, count: int) -> int:
+    def prune(self, heuristic: IncrementalHeuristic, view: int, count: int) -> int:
         """Keep the survivors that are within the bound in this view too; return how many."""
         children, survivors, kept = self.children, self.survivors[:count], 0
         for place in survivors:
-            guide.follow(children[place], view)
+            heuristic.follow(children[place], view)
         for place in survivors:
-            guide.fetch(children[place])
+            heuristic.fetch(children[place])
         for place in survivors:
             child = children[place]
-            slack = child.slack[view] = child.slack[view] - 1 - guide.change(child)
+            slack = child.slack[view] = child.slack[view] - 1 - heuristic.change(child)
             survivors[kept] = place
             kept += slack >= 0
         return kept
@@ -172,34 +175,40 @@ class Tree:
         self.size += count
         self.peak = max(self.peak, self.size)
 
-    def spell(self, node: Any) -> None:
+    def write_moves(self, node: Any) -> None:
         for depth in range(node.depth):
             word, place = divmod(depth, MOVES_PER_WORD)
             self.letters[depth] = node.moves[word] >> 2 * place & 3
 
 
-def sweep(tree: Tree, guide: Guide, plant: bool, last_bound: int, budget: int) -> bool:
+def search_batches(
+    search: DepthFirstBatches,
+    heuristic: IncrementalHeuristic,
+    from_root: bool,
+    last_bound: int,
+    budget: int,
+) -> bool:
     """Tell whether a goal turns up within the budget of expansions and bounds up to the last."""
-    tree.expanded = tree.generated = tree.iterations = tree.peak = 0
-    if plant:
-        tree.plant(guide)
-    while tree.bound <= len(tree.letters):
-        if tree.size == 0:
-            if tree.bound >= last_bound:
+    search.expanded = search.generated = search.iterations = search.peak = 0
+    if from_root:
+        search.estimate_root(heuristic)
+    while search.bound <= len(search.letters):
+        if search.size == 0:
+            if search.bound >= last_bound:
                 break
-            tree.deepen()
+            search.deepen()
             continue
         # No goal lies above the bound, and only a goal has h = 0, so this is the goal test.
-        if tree.stack[tree.size - 1].depth == tree.bound:
-            tree.spell(tree.stack[tree.size - 1])
+        if search.stack[search.size - 1].depth == search.bound:
+            search.write_moves(search.stack[search.size - 1])
             return True
-        if tree.expanded == budget:
+        if search.expanded == budget:
             break
-        count = tree.pop_batch(budget - tree.expanded)
-        tree.make_children(count)
-        for view in range(guide.views()):
-            count = tree.sift(guide, view, count)
-        tree.push_survivors(count)
+        count = search.pop_batch(budget - search.expanded)
+        search.make_children(count)
+        for view in range(heuristic.views()):
+            count = search.prune(heuristic, view, count)
+        search.push_survivors(count)
     return False
 
 

@@ -98,7 +98,7 @@ class _Routes:
         )
 
     def _first_of_their_kind(self, hashes: Any, boards: Any, blank: Any) -> Any:
-        """Equal hashes only suggest a twin; the boards themselves decide."""
+        """Equal hashes only suggest a repeat; the boards themselves decide."""
         known = len(self.hashes)
         every = np.concatenate([self.hashes, hashes])
         self.check()
@@ -112,9 +112,9 @@ class _Routes:
         )
         self.check()
         new = earliest[known:] == np.arange(known, len(every))
-        twins = earliest[known:][~new]
-        same = (np.concatenate([self.boards, boards])[twins] == boards[~new]).all(axis=1)
-        new[~new] = ~(same & (np.concatenate([self.blank, blank])[twins] == blank[~new]))
+        earlier = earliest[known:][~new]
+        same = (np.concatenate([self.boards, boards])[earlier] == boards[~new]).all(axis=1)
+        new[~new] = ~(same & (np.concatenate([self.blank, blank])[earlier] == blank[~new]))
         return new
 
     def _append(self, **columns: Any) -> None:

@@ -24,7 +24,7 @@ TASK_ENTRIES = 1 << 24  # Work for about a hundredth of a second.
 
 
 @frozen
-class Wave:
+class BackwardSearch:
     """The search's state. A bit array has a row of words for each block.
 
     Blocks alternate between odd and even distances. A step reads only blocks of one kind and
@@ -35,8 +35,8 @@ class Wave:
     moves: Column  # (source block, row of `reorders`)
     reorders: Column
     odd: Column
-    live: Column  # Whether a block has anything in `front`.
-    front: Column
+    live: Column  # Whether a block has anything in `frontier`.
+    frontier: Column
     seen: Column
     twos: Column  # The bit of value 2 of each distance.
     distances: Column  # Whole distances, or empty if they are not wanted.
@@ -53,13 +53,13 @@ class Wave:
             self.settle(block, distance)
 
     def gather(self, source: int, reorder: int) -> None:
-        arrivals, front = self.arrivals, self.front
+        arrivals, frontier = self.arrivals, self.frontier
         if reorder == SAME_ORDER:
             for word in range(len(arrivals)):
-                arrivals[word] |= front[source, word]
+                arrivals[word] |= frontier[source, word]
             return
         for word in range(len(arrivals)):
-            orders = front[source, word]
+            orders = frontier[source, word]
             while orders:
                 order = self.reorders[reorder, word * 64 + lowest_bit(orders)]
                 arrivals[order >> 6] |= 1 << (order & 63)
@@ -70,77 +70,79 @@ class Wave:
         for word in range(len(self.arrivals)):
             new = self.arrivals[word] & ~self.seen[block, word]
             self.arrivals[word] = 0
-            self.front[block, word] = new
+            self.frontier[block, word] = new
             self.seen[block, word] |= new
             self.twos[block, word] |= new & two
             any_new |= new
         self.live[block] = any_new != 0
         if len(self.distances):
             for word in range(len(self.arrivals)):
-                new = self.front[block, word]
+                new = self.frontier[block, word]
                 while new:
                     self.distances[block, word * 64 + lowest_bit(new)] = distance
                     new &= new - 1
 
 
-def spread(wave: Wave, first: int, end: int, distance: int) -> None:
+def expand_blocks(search: BackwardSearch, first: int, end: int, distance: int) -> None:
     for block in range(first, end):
-        if wave.odd[block] == distance & 1:
-            wave.step(block, distance)
+        if search.odd[block] == distance & 1:
+            search.step(block, distance)
 
 
 def build(pattern: Pattern, meter: Meter, *, whole_distances: bool) -> NDArray[Any]:
     """Return a byte an entry, or else the words of one bit an entry."""
-    wave = _first_wave(pattern, meter, whole_distances)
-    [kernel] = load(meter, (spread, wave, 0, 0, 0))
-    blocks, words = wave.front.array.shape
+    search = _search_from_goal(pattern, meter, whole_distances)
+    [kernel] = load(meter, (expand_blocks, search, 0, 0, 0))
+    blocks, words = search.frontier.array.shape
     cores = count_cores()
     stride = 1 + min(TASK_ENTRIES // (words * 64), blocks // cores)
     with thread_pool(cores) as (pool, _):
         for distance in count(1):
             tasks = [
                 pool.submit(
-                    _spread_apart, kernel, wave, first, min(first + stride, blocks), distance
+                    _expand_on_thread, kernel, search, first, min(first + stride, blocks), distance
                 )
                 for first in range(0, blocks, stride)
             ]
             for task in tasks:
                 result_of(task)
                 meter.check(ACTIVITY)
-            if not wave.live.array[wave.odd.array == distance & 1].any():
+            if not search.live.array[search.odd.array == distance & 1].any():
                 break
-    return (wave.distances if whole_distances else wave.twos).array.ravel()
+    return (search.distances if whole_distances else search.twos).array.ravel()
 
 
-def _spread_apart(kernel: Callable[..., None], wave: Wave, *where: int) -> None:
+def _expand_on_thread(kernel: Callable[..., None], search: BackwardSearch, *where: int) -> None:
     # The padding keeps two threads' rows out of one cache line.
-    arrivals = Column(np.zeros(len(wave.arrivals) + 32, np.int64)[16:-16])
-    kernel(evolve(wave, arrivals=arrivals), *where)
+    arrivals = Column(np.zeros(len(search.arrivals) + 32, np.int64)[16:-16])
+    kernel(evolve(search, arrivals=arrivals), *where)
 
 
 def goal_block(pattern: Pattern, numbering: Layouts) -> int:
     return int(numbering.block_of(sum(1 << home for home in pattern.homes), pattern.blank))
 
 
-def _first_wave(pattern: Pattern, meter: Meter, whole_distances: bool) -> Wave:
+def _search_from_goal(pattern: Pattern, meter: Meter, whole_distances: bool) -> BackwardSearch:
     tiles = len(pattern.homes)
     numbering = layouts(pattern.shape, tiles, meter)
     blocks, size = len(numbering.occupied), block_size(tiles)
     goal = goal_block(pattern, numbering)
     strayed = numbering.occupied ^ numbering.occupied[goal]
-    wave = Wave(
+    search = BackwardSearch(
         *_moves_between_blocks(pattern.shape, tiles, numbering, meter),
         reorders=Column(_reorders(tiles)),
         odd=Column(np.bitwise_count(strayed & dark_cells(pattern.shape)) & 1),
         live=Column.zeros(blocks, "u1"),
-        front=Column.zeros((blocks, size // 64), "i8"),
+        frontier=Column.zeros((blocks, size // 64), "i8"),
         seen=Column.zeros((blocks, size // 64), "i8"),
         twos=Column.zeros((blocks, size // 64), "i8"),
         distances=Column.zeros((blocks * whole_distances, size), "u1"),
         arrivals=Column.zeros(size // 64, "i8"),
     )
-    wave.live[goal] = wave.front[goal, 0] = wave.seen[goal, 0] = 1  # At home, the order is 0.
-    return wave
+    search.live[goal] = search.frontier[goal, 0] = search.seen[goal, 0] = (
+        1  # At home, the order is 0.
+    )
+    return search
 
 
 def _moves_between_blocks(

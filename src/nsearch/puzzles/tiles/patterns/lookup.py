@@ -24,7 +24,13 @@ from nsearch.puzzles.tiles.patterns.layouts import (
     dark_cells,
     layouts,
 )
-from nsearch.puzzles.tiles.patterns.partitions import MOST_TILES, Pattern, Size, pattern_of, views
+from nsearch.puzzles.tiles.patterns.partitions import (
+    MOST_TILES,
+    Partition,
+    Pattern,
+    partitions,
+    pattern_of,
+)
 from nsearch.runtime.meter import Meter
 from nsearch.runtime.table_files import load_or_build
 
@@ -40,7 +46,7 @@ LOOKUP = np.dtype(
         ("goal_index", "i8"),
         ("goal_mask", "u4"),
         ("dark_cells", "u4"),
-        ("in_view", "u1"),
+        ("in_view", "u2"),
         ("count", "u1"),
         ("members", "u1", (MOST_TILES,)),  # Its tiles, in the order of their homes in the table.
         ("weights", "u2", (MOST_TILES,)),
@@ -57,11 +63,11 @@ def table_name(pattern: Pattern, whole_distances: bool) -> str:
 
 
 def make_lookups(
-    goal: Tiles, shape: Shape, size: Size, meter: Meter, *, whole_distances: bool
+    goal: Tiles, shape: Shape, views: Sequence[Partition], meter: Meter, *, whole_distances: bool
 ) -> Records:
     """Return the look-ups of every view, loading or building their tables."""
     blank = goal.index(BLANK)
-    groups = [(v, group) for v, groups in enumerate(views(shape, blank, size)) for group in groups]
+    groups = [(view, group) for view, partition in enumerate(views) for group in partition]
     lookups = np.zeros(len(groups), LOOKUP)
     for lookup, (view, group) in zip(lookups, groups, strict=True):
         pattern, cell_of = pattern_of(group, shape, blank)
@@ -176,7 +182,8 @@ class PatternDatabase:
 
     @classmethod
     def of(cls, goal: Tiles, shape: Shape, meter: Meter) -> "PatternDatabase":
-        lookups = make_lookups(goal, shape, "small", meter, whole_distances=True)
+        small = partitions(shape, goal.index(BLANK), "small")
+        lookups = make_lookups(goal, shape, small, meter, whole_distances=True)
         part = PatternSum(lookups)
         return cls(lookups, load(meter, (estimate, part, bytes(goal)))[0], [part])
 

@@ -1,4 +1,4 @@
-"""The `Guide` for the heuristics that need no tables."""
+"""The `IncrementalHeuristic` for the heuristics that need no tables."""
 
 from typing import Any
 
@@ -8,7 +8,7 @@ from nsearch.puzzles.tiles.batched.pruning import WAYS
 
 
 @frozen
-class ClassicGuide:
+class IncrementalClassic:
     estimator: Any
     cells: int
 

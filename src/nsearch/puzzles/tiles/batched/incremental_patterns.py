@@ -1,5 +1,6 @@
 """Pattern databases at one bit an entry, followed move by move."""
 
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -35,8 +36,8 @@ SWAPS = np.dtype([("order", "i2", (CELLS,))])
 
 
 @frozen
-class TableGuide:
-    """Follows the `Guide` protocol."""
+class IncrementalPatterns:
+    """Follows the `IncrementalHeuristic` protocol."""
 
     lookups: Records
     slides: Records  # At look-up * EDGES + edge.
@@ -44,11 +45,11 @@ class TableGuide:
     swaps: Records  # At view * CELLS + tile.
     destinations: Column
     view_count: int
-    tiles: Column  # Room for `walk_home`.
+    tiles: Column  # Scratch for `walk_home`.
     cells: Column
 
     @classmethod
-    def of(cls, lookups: Records, shape: Shape) -> "TableGuide":
+    def of(cls, lookups: Records, shape: Shape) -> "IncrementalPatterns":
         view_count = int(lookups.array["in_view"].max()) + 1
         lookup_of = np.zeros((view_count, CELLS), "u1")
         swaps = np.zeros((view_count, CELLS, CELLS), "i2")
@@ -58,7 +59,7 @@ class TableGuide:
             passing_higher = np.triu(np.tile(weights.astype("i2"), (len(weights), 1)), 1)
             swaps[lookup["in_view"]][np.ix_(members, members)] = passing_higher - passing_higher.T
         cells = shape[0] * shape[1]
-        slides = [_slides(lookup["cell_of"][:cells].tolist(), shape) for lookup in lookups.array]
+        slides = [_slides(lookup["cell_of"][:cells].tobytes(), shape) for lookup in lookups.array]
         return cls(
             lookups,
             Records(np.concatenate(slides)),
@@ -78,11 +79,9 @@ class TableGuide:
         entry, slide = child.entries[number], self.slides[number * EDGES + child.last.edge]
         mask = entry.mask ^ slide.toggle
         entry.order += self.reorder(slide, view, child.tile, child.tiles)
-        entry.mask, child.lookup, child.index = (
-            mask,
-            number,
-            layout_number(self.lookups[number], mask),
-        )
+        layout = layout_number(self.lookups[number], mask)
+        entry.mask, child.lookup, child.index = mask, number, layout
+        prefetch(self.lookups[number].layouts, layout)
 
     def reorder(self, slide: Any, view: int, tile: int, tiles: Any) -> Any:
         swaps, total = self.swaps[view * CELLS + tile], 0
@@ -106,14 +105,18 @@ class TableGuide:
         total = 0
         for number in range(len(self.lookups)):
             if self.lookups[number].in_view == view:
-                for cell in range(len(self.tiles)):
-                    self.tiles[cell] = root.tiles[cell]
-                invert(self.tiles, self.cells)  # type: ignore[arg-type]
                 entry = root.entries[number]
-                entry.mask, entry.order = place(self.lookups[number], self.cells)  # type: ignore[arg-type]
-                entry.distance = self.walk_home(number, entry.mask, entry.order, root.last.blank)
+                entry.mask, entry.order, entry.distance = self.read(root, number)
                 total += entry.distance
         return total
+
+    def read(self, node: Any, number: int) -> tuple[int, int, int]:
+        """Return a look-up's mask, order and distance, from the node's tiles alone."""
+        for cell in range(len(self.tiles)):
+            self.tiles[cell] = node.tiles[cell]
+        invert(self.tiles, self.cells)  # type: ignore[arg-type]
+        mask, order = place(self.lookups[number], self.cells)  # type: ignore[arg-type]
+        return mask, order, self.walk_home(number, mask, order, node.last.blank)
 
     def walk_home(self, number: int, mask: int, order: int, blank: int) -> int:
         """Find a whole distance from single bits, by taking steps that lower it until it is 0."""
@@ -146,6 +149,12 @@ class TableGuide:
         raise AssertionError("a pattern table has no way home")
 
 
+def read_distances(heuristic: IncrementalPatterns, nodes: Records, distances: Column) -> None:
+    for number in range(len(heuristic.lookups)):
+        for row in range(len(nodes)):
+            distances[number, row] = heuristic.read(nodes[row], number)[2]
+
+
 @compilable
 def _bit(lookup: Any, index: int) -> int:
     return lookup.table[index >> 3] >> (index & 7) & 1  # type: ignore[no-any-return]
@@ -157,7 +166,8 @@ def _change(lookup: Any, index: int, distance: int) -> int:
     return 1 - 2 * (_bit(lookup, index) ^ (distance + 1) >> 1 & 1)
 
 
-def _slides(cell_of: list[int], shape: Shape) -> Any:
+@lru_cache(maxsize=64)
+def _slides(cell_of: bytes, shape: Shape) -> Any:
     slides = np.zeros(EDGES, SLIDE)
     board_cell = {in_table: cell for cell, in_table in enumerate(cell_of)}
     for edge, cell in enumerate(destinations(shape).ravel().tolist()):
