@@ -17,13 +17,6 @@ WITHOUT_ALL = {
     "nsearch.tables": ["clear", "folder", "stored"],
 }
 
-# The known gaps. Take a name off once its docstring is complete, and never add one.
-WITHOUT_ARGS = "flipped maximum prepare rank replaced scramble scrambles swapped unrank"
-WITHOUT_EXAMPLE = """
-    Arrangement Beam Bounded Buckets CantorSet Deepening Fifo Frontier HashChain Heap
-    NotCompiledWarning Solution SortedTable State Stats Visited prepare scrambles
-"""
-
 
 def public_objects():
     for name in MODULES:
@@ -44,7 +37,7 @@ def test_the_reference_has_each_package_that_exports_names():
 
 def test_each_public_name_has_a_docstring_with_an_example():
     lacking = {name for name, value in public_objects() if ">>> " not in (value.__doc__ or "")}
-    assert sorted(lacking - set(WITHOUT_EXAMPLE.split())) == []
+    assert sorted(lacking) == []
 
 
 def test_each_public_function_names_its_arguments():
@@ -56,7 +49,7 @@ def test_each_public_function_names_its_arguments():
         if about.kind is not about.VAR_KEYWORD
         and not re.search(rf"(?s)Args:.*\b{parameter}\b", value.__doc__ or "")
     }
-    assert sorted(undescribed - set(WITHOUT_ARGS.split())) == []
+    assert sorted(undescribed) == []
 
 
 @pytest.mark.parametrize(

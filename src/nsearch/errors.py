@@ -57,7 +57,17 @@ class LimitReached(SearchError):
 
 
 class NotCompiledWarning(UserWarning):
-    """A search was given `numba.njit` functions but has to run interpreted."""
+    """A search was given `numba.njit` functions but has to run interpreted.
+
+    >>> import warnings
+    >>> from numba import njit
+    >>> from nsearch import solve
+    >>> steps = njit(lambda n: [("add one", n + 1, 1)])
+    >>> with warnings.catch_warnings(record=True, action="always") as caught:
+    ...     _ = solve(0, 2, successors=steps, heuristic=abs)
+    >>> print(caught[0].message)
+    the search runs interpreted: `abs` is not an njit function
+    """
 
 
 def unknown_name(kind: str, name: object, choices: Iterable[str]) -> str:

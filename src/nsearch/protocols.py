@@ -18,7 +18,17 @@ Node: TypeAlias = tuple[Any, float, Any]
 
 
 class State(Hashable, Protocol[S_co, M_co]):
-    """A hashable position in a puzzle. The other protocols are optional abilities."""
+    """A hashable position in a puzzle. The other protocols are optional abilities.
+
+    >>> from typing import NamedTuple
+    >>> from nsearch import solve
+    >>> class Counter(NamedTuple):
+    ...     number: int
+    ...     def successors(self):
+    ...         yield "add one", Counter(self.number + 1), 1
+    >>> solve(Counter(0), Counter(2)).moves
+    ('add one', 'add one')
+    """
 
     def successors(self) -> Iterable[tuple[M_co, S_co, float]]:
         """Yield `(move, next_state, cost)` for each move from here."""
@@ -171,7 +181,15 @@ class EstimatesBatches(Protocol):
 
 
 class Frontier(Protocol):
-    """Decides which node is expanded next."""
+    """Decides which node is expanded next.
+
+    >>> from nsearch import solve
+    >>> class Stack(list):
+    ...     def push(self, priority, node):
+    ...         self.append(node)
+    >>> solve(0, 2, successors=lambda n: [("add one", n + 1, 1)], frontier=Stack).cost
+    2
+    """
 
     def push(self, priority: float, node: Node, /) -> None:
         """Queue a node. Lower priorities are meant to come out sooner."""
@@ -183,7 +201,14 @@ class Frontier(Protocol):
 
 
 class Visited(Protocol):
-    """Remembers the cheapest known cost of each state reached. A `dict` is one."""
+    """Remembers the cheapest known cost of each state reached. A `dict` is one.
+
+    >>> from nsearch import solve
+    >>> costs = {}
+    >>> _ = solve(0, 2, successors=lambda n: [("add one", n + 1, 5)], visited=costs)
+    >>> costs
+    {0: 0, 1: 5, 2: 10}
+    """
 
     def get(self, state: Any, /) -> float | None:
         """Return the cost stored for the state, or None."""

@@ -22,7 +22,17 @@ Notation: TypeAlias = Literal["blank", "tile", "number", "compact"]
 class Stats:
     """The work that a search did.
 
-    `stored` is the most states held at once. `seconds` includes compiling and building tables.
+    Attributes:
+        expanded: How many states had their moves listed.
+        generated: How many moves that gave.
+        stored: The most states held at once.
+        iterations: How often a deepening search began anew.
+        seconds: The time taken, with compiling and building tables.
+        compiled: Whether the search ran as machine code.
+
+    >>> from nsearch import solve
+    >>> solve(0, 3, successors=lambda n: [("add one", n + 1, 1)]).stats.expanded
+    3
     """
 
     expanded: int
@@ -37,8 +47,19 @@ class Stats:
 class Solution(Generic[S, M]):
     """A route from the start to the goal, and what is proved about its cost.
 
-    `cost` is at most `ratio` times the optimum if the heuristic is admissible. `ratio` is 1 for
-    an optimal solution and None where the guarantee is "none".
+    Attributes:
+        cost: The sum of the moves' costs.
+        moves: The moves, in order.
+        guarantee: "optimal", "optimal-if-admissible", "optimal-if-consistent", "bounded" or "none".
+        ratio: The cost is at most this many times the optimum, if the heuristic never
+            overestimates. It is 1 for an optimal solution, and None where nothing is proved.
+        stats: The work that the search did.
+        start: The state that the route begins at.
+
+    >>> from nsearch import solve
+    >>> solution = solve("123405786")
+    >>> solution.cost, solution.moves, solution.states[-1]
+    (2, ('R', 'D'), Board('1 2 3/4 5 6/7 8 0'))
     """
 
     cost: float

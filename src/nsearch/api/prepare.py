@@ -12,8 +12,17 @@ from nsearch.runtime.meter import Meter
 def prepare(goal: object = None, *, shape: Shape | None = None) -> None:
     """Compile the tuned search, and build or load the strongest tables for a goal.
 
-    `goal` is a board or a name. A name means a 4x4 board unless `shape` says otherwise.
-    Raises `LimitReached` if there is not the memory to build the tables.
+    Args:
+        goal: A board, or the name of a goal. The default is "blank-last".
+        shape: The rows and columns. Without it, a name means a 4x4 board.
+
+    Raises:
+        LimitReached: There is not the memory to build the tables.
+
+    >>> from nsearch import solve
+    >>> prepare("spiral", shape=(3, 3))
+    >>> solve("521748360", "spiral").stats.compiled
+    True
     """
     board: Board = read_goal(goal, shape)
     named(PATTERNS, board)  # Refuses a board too large for tables.

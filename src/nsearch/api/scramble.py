@@ -28,8 +28,13 @@ def scramble(
 ) -> Board:
     """Return a uniformly random solvable board, or one exactly `distance` moves from the goal.
 
-    The shape is the goal's, or else 4x4. Past nine cells, a board at a distance is found by
-    solving random walks, each within `timeout` seconds, and is not uniformly random.
+    Args:
+        shape: The rows and columns. The default is the goal's shape, or else 4x4.
+        goal: A board, or the name of a goal. The default is "blank-last".
+        distance: The length of the shortest solution. Past nine cells, such a board is found by
+            solving random walks, and is not uniformly random.
+        seed: The same seed gives the same board.
+        timeout: The most seconds to spend on solving one walk.
 
     >>> solve(scramble((3, 3), distance=12, seed=1)).cost
     12
@@ -45,7 +50,14 @@ def scrambles(
     seed: int | None = None,
     timeout: float | None = None,
 ) -> Iterator[Board]:
-    """Yield such boards without end. Each is drawn afresh, so one may come twice."""
+    """Yield random solvable boards without end. Each is drawn afresh, so one may come twice.
+
+    Args:
+        shape: As for `scramble`, as are `goal`, `distance`, `seed` and `timeout`.
+
+    >>> [solve(board).cost for board in islice(scrambles((2, 3), distance=9), 3)]
+    [9, 9, 9]
+    """
     target = read_goal(goal, shape)
     random = Random(seed)
     if distance is None:

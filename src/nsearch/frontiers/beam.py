@@ -12,7 +12,17 @@ from nsearch.protocols import Node
 
 @define
 class Beam:
-    """Goes layer by layer, and keeps only the `width` best nodes of each."""
+    """Goes layer by layer, and keeps only the `width` best nodes of each.
+
+    Args:
+        width: How many nodes of a layer to keep.
+
+    >>> frontier = Beam(2)
+    >>> for state, priority in ("a", 2), ("b", 3), ("c", 1):
+    ...     frontier.push(priority, (state, 0, None))
+    >>> [state for state, _, _ in iter(frontier.pop, None)]
+    ['c', 'a']
+    """
 
     width: int
     layer: Fifo = Factory(Fifo)

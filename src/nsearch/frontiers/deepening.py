@@ -12,6 +12,12 @@ class Deepening:
     """The stack of a depth-first search. As `frontier=`, it makes a search deepen.
 
     A node's children come out in the order they were pushed, or best first if `ordered`.
+
+    >>> frontier = Deepening(ordered=True)
+    >>> for state, priority in ("a", 2), ("b", 3), ("c", 1):
+    ...     frontier.push(priority, (state, 0, None))
+    >>> [state for state, _, _ in iter(frontier.pop, None)]
+    ['c', 'a', 'b']
     """
 
     ordered: bool = False

@@ -12,7 +12,14 @@ from nsearch.protocols import Node
 
 @define
 class Heap:
-    """Lowest priority first. Ties go to the deeper node, then to the newer, never to the state."""
+    """Lowest priority first. Ties go to the deeper node, then to the newer, never to the state.
+
+    >>> frontier = Heap()
+    >>> for state, priority in ("a", 2), ("b", 3), ("c", 1):
+    ...     frontier.push(priority, (state, 0, None))
+    >>> [state for state, _, _ in iter(frontier.pop, None)]
+    ['c', 'a', 'b']
+    """
 
     entries: list[tuple[float, float, int, Node]] = Factory(list)
     age: int = 0
@@ -39,6 +46,12 @@ class Buckets:
     """The order of `Heap`, with one stack for each priority and depth.
 
     It is smaller and faster where costs are small integers, so that many nodes share a bucket.
+
+    >>> frontier = Buckets()
+    >>> for state, priority in ("a", 2), ("b", 3), ("c", 1):
+    ...     frontier.push(priority, (state, 0, None))
+    >>> [state for state, _, _ in iter(frontier.pop, None)]
+    ['c', 'a', 'b']
     """
 
     stacks: dict[tuple[float, float], list[Node]] = Factory(dict)
@@ -70,7 +83,14 @@ class Buckets:
 
 @define
 class Fifo:
-    """First in, first out, whatever the priority."""
+    """First in, first out, whatever the priority.
+
+    >>> frontier = Fifo()
+    >>> for state, priority in ("a", 2), ("b", 3), ("c", 1):
+    ...     frontier.push(priority, (state, 0, None))
+    >>> [state for state, _, _ in iter(frontier.pop, None)]
+    ['a', 'b', 'c']
+    """
 
     nodes: deque[Node] = Factory(deque)
 

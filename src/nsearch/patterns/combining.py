@@ -15,6 +15,9 @@ from nsearch.puzzles.tiles.board import Board
 def maximum(*heuristics: Heuristic) -> "Maximum":
     """Return the heuristic that takes the highest estimate. It is admissible if they all are.
 
+    Args:
+        *heuristics: Functions of a state, pattern databases, or a puzzle's own heuristics.
+
     >>> maximum(abs, lambda n: n * n)(-3)
     9
     """

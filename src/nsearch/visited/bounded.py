@@ -12,6 +12,14 @@ class Bounded:
     """Holds at most `capacity` states, and starts afresh when full.
 
     A depth-first search mostly meets again the states that it met last, so little is lost.
+
+    Args:
+        capacity: The most states to hold.
+
+    >>> visited = Bounded(1000)
+    >>> visited[3] = 7
+    >>> visited.get(3), visited.get(4), len(visited)
+    (7, None, 1)
     """
 
     capacity: int

@@ -15,6 +15,9 @@ from nsearch.runtime.memory import TRIFLE, available_memory, format_bytes
 def rank(permutation: Sequence[int]) -> int:
     """Return the place of a permutation of 0..n-1 in dictionary order.
 
+    Args:
+        permutation: The numbers from 0 to n - 1, in any order.
+
     >>> rank((0, 1, 2)), rank((1, 2, 0))
     (0, 3)
     """
@@ -36,6 +39,10 @@ def with_digit(number: int, unused: int, item: int) -> tuple[int, int]:
 def unrank(number: int, size: int) -> tuple[int, ...]:
     """Return the permutation of 0..size-1 that has this rank.
 
+    Args:
+        number: A rank, below the factorial of the size.
+        size: How many items the permutation has.
+
     >>> unrank(3, 3)
     (1, 2, 0)
     """
@@ -51,7 +58,13 @@ def unrank(number: int, size: int) -> tuple[int, ...]:
 
 @define
 class CantorSet:
-    """One bit for each state that could be reached, with the costs kept beside the bits."""
+    """One bit for each state that could be reached, with the costs kept beside the bits.
+
+    >>> visited = CantorSet.over(int, 10)
+    >>> visited[3] = 7
+    >>> visited.get(3), visited.get(4), len(visited)
+    (7, None, 1)
+    """
 
     rank: Callable[[Any], int]
     count: int

@@ -18,7 +18,15 @@ def prime_from(least: int) -> int:
 
 @define
 class HashChain:
-    """Entries lie in the order they came. `heads` and `links` chain them, the newest first."""
+    """A hash table of states and their costs, whose collisions are chained.
+
+    Entries lie in the order they came. `heads` and `links` chain them, the newest first.
+
+    >>> visited = HashChain()
+    >>> visited[3] = 7
+    >>> visited.get(3), visited.get(4), len(visited)
+    (7, None, 1)
+    """
 
     heads: list[int] = Factory(lambda: [END] * 11)
     links: list[int] = Factory(list)

@@ -17,7 +17,16 @@ def require_listable(count: int) -> None:
 
 
 class SortedTable:
-    """Every state in order, found by binary search, with its cost beside it."""
+    """Every state in order, found by binary search, with its cost beside it.
+
+    Args:
+        states: Every state that the search can reach. They must have an order.
+
+    >>> visited = SortedTable(range(10))
+    >>> visited[3] = 7
+    >>> visited.get(3), visited.get(4), len(visited)
+    (7, None, 1)
+    """
 
     def __init__(self, states: Iterable[Any]) -> None:
         self.states = list(islice(states, MAX_STATES + 1))

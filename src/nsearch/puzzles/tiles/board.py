@@ -35,6 +35,10 @@ class Board(Sequence[int]):
         tiles: Text, a flat or nested sequence, an array or another board.
         shape: `(rows, columns)`. Without it, a flat list is read as a square.
 
+    Attributes:
+        tiles: The tiles, as a tuple.
+        shape: The rows and columns.
+
     >>> Board("283104765").after("U")
     Board('2 0 3/1 8 4/7 6 5')
     >>> list(Board("1 2/0 3"))
@@ -62,6 +66,7 @@ class Board(Sequence[int]):
 
     @property
     def rows(self) -> tuple[Tiles, ...]:
+        """The tiles of each row."""
         columns = self.shape[1]
         return tuple(self.tiles[at : at + columns] for at in range(0, len(self.tiles), columns))
 
