@@ -133,7 +133,7 @@ def threads():
 
 def cube():
     puzzle = pocket_cube()
-    tables, _ = timed(lambda: puzzle.goal.heuristic(puzzle.goal)(puzzle.goal))
+    tables, _ = timed(puzzle.prepare)
     seconds = solve_each([puzzle.random_state(seed) for seed in range(2000)], rounds=2)
     first, _ = timed(lambda: list(layers(puzzle.goal)))
     [(again, found)] = best_of(2, lambda: list(layers(puzzle.goal)))
@@ -158,7 +158,7 @@ def pancakes():
 
 def rings():
     puzzle = topspin(16)
-    tables, _ = timed(lambda: puzzle.goal.heuristic(puzzle.goal)(puzzle.goal))
+    tables, _ = timed(puzzle.prepare)
     first, *seconds = solve_each([puzzle.random_state(seed) for seed in range(26)])
     setup = ["Tables, with compiling", tables], ["One more first, with compiling", first]
     show_spread("25 rings of (16,4) TopSpin", seconds, *setup)

@@ -5,6 +5,7 @@ import os
 import subprocess
 import sys
 import tracemalloc
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from itertools import islice, permutations
 from random import Random
@@ -257,6 +258,17 @@ def test_max_nodes_gives_the_same_outcome_whatever_is_prepared():
     cube.prepare()
     assert list(attempts()) == first
     assert solve(start).moves == first[2][0]
+
+
+def test_threads_that_begin_together_share_one_table(empty_cache):
+    cube, rng = rubiks_cube(memory=2_000_000), Random(1)
+    starts = [cube.goal.after(*rng.choices(list(cube.moves), k=11)) for _ in range(8)]
+    with ThreadPoolExecutor(4) as pool:
+        together = list(pool.map(lambda start: solve(start, timeout=60).moves, starts))
+    assert together == [solve(start).moves for start in starts]
+    assert {start.after(*moves) for start, moves in zip(starts, together, strict=True)} == {
+        cube.goal
+    }
 
 
 def test_a_stopped_search_and_its_tables_carry_on(empty_cache, monkeypatch):

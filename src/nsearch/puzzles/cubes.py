@@ -72,7 +72,7 @@ class Cube(PermutationPuzzle):
     """A cube that can be read in any colours, held any way up."""
 
     def state(self, pieces: Iterable[Hashable]) -> Arrangement:
-        stickers = self.read_cells(pieces)
+        stickers = self._read_cells(pieces)
         is_pocket = len(stickers) == len(POCKET_CORNERS) * 3
         colours = _corner_colours(stickers) if is_pocket else [stickers[at] for at in CENTRES]
         faces = dict(zip(colours, FACES, strict=False))

@@ -92,7 +92,7 @@ class PermutationPuzzle:
         >>> PermutationPuzzle({"turn": (1, 2, 3, 0)}, "abcd").state("cd ab")
         Arrangement('cdab')
         """
-        pieces = self.read_cells(pieces)
+        pieces = self._read_cells(pieces)
         given, wanted = Counter(pieces), Counter(self.goal.pieces)
         if given != wanted:
             raise ValueError(
@@ -101,7 +101,7 @@ class PermutationPuzzle:
             )
         return Arrangement(self, bytes(map(self.labels.index, pieces)))
 
-    def read_cells(self, cells: Iterable[Hashable]) -> tuple[Hashable, ...]:
+    def _read_cells(self, cells: Iterable[Hashable]) -> tuple[Hashable, ...]:
         if isinstance(cells, str) and len(cells) != self.group.size:
             cells = "".join(cells.split())
         if len(cells := tuple(cells)) != self.group.size:
@@ -163,18 +163,10 @@ class PermutationPuzzle:
             goal(self.goal)  # This refuses a pattern of another puzzle.
             relabelling = goal.relabelling(self.goal)
         else:
-            relabelling = self.own_state(goal or self.goal).relabelling
+            relabelling = _goal_of(self, goal or self.goal).relabelling
         if relabelling is not None and relabelling.goals.states:
             with Meter() as meter:
                 Progress.of(relabelling.goals, self.memory).prepare(meter)
-
-    def own_state(self, goal: object) -> "Arrangement":
-        if isinstance(goal, Arrangement) and goal.puzzle == self:
-            return goal
-        raise TypeError(
-            f"the goal must come from this puzzle's `state(...)` or `pattern(...)`, not be {goal!r}"
-            + ", whose puzzle has other moves or pieces" * isinstance(goal, Arrangement)
-        )
 
     def __eq__(self, other: object) -> bool:
         return self is other or (
@@ -260,7 +252,7 @@ class Arrangement:
         return self.puzzle.goal
 
     def why_unreachable(self, goal: "Arrangement") -> str | None:
-        return self.puzzle.own_state(goal).relabelling.why_unreachable(self.colours)
+        return _goal_of(self.puzzle, goal).relabelling.why_unreachable(self.colours)
 
     def heuristic(self, goal: "Arrangement", name: str | None = None) -> Callable[[Any], float]:
         if name not in (None, PATTERNS):
@@ -290,6 +282,15 @@ class Arrangement:
         pieces = self.pieces
         is_text = all(isinstance(piece, str) and len(piece) == 1 for piece in pieces)
         return f"Arrangement({''.join(pieces) if is_text else pieces!r})"
+
+
+def _goal_of(puzzle: PermutationPuzzle, goal: object) -> Arrangement:
+    if isinstance(goal, Arrangement) and goal.puzzle == puzzle:
+        return goal
+    raise TypeError(
+        f"the goal must come from this puzzle's `state(...)` or `pattern(...)`, not be {goal!r}"
+        + ", whose puzzle has other moves or pieces" * isinstance(goal, Arrangement)
+    )
 
 
 def _declare(cls: type[PermutationPuzzle], moves: Any, goal: Any, memory: int) -> Any:

@@ -201,7 +201,7 @@ class DepthFirst:
             self.added += words[at] & bits != bits
             words[at] |= bits
 
-    def sift(self, first: int, end: int, left: int) -> int:
+    def keep_near(self, first: int, end: int, left: int) -> int:
         """Keep the nodes that may be `left` moves from a goal, and return where those end."""
         words, kept = self.filters[left].words, first
         for number in range(first, end):
@@ -248,7 +248,7 @@ def advance(search: DepthFirst, budget: int) -> None:
             if search.is_filling and left == 0:
                 search.fill(batch.end, end)
             else:
-                kept = search.sift(batch.end, end, left) if left < len(search.filters) else end
+                kept = search.keep_near(batch.end, end, left) if left < len(search.filters) else end
                 search.descend(batch.end, kept)
         elif search.depth > 0:
             search.depth -= 1

@@ -84,10 +84,12 @@ class Perimeter:
         slots = min(MOST_WORDS, 1 + table_bytes // (goals.group.size + 2 * WORD_BYTES))
         room = (memory - 2 * table_bytes) // WORD_BYTES
         everything = Layer(np.full(1, -1, "i8"), count, len(moves), count, 0, room)
-        facts = repr((moves, goals.states, memory)).encode()
+        forward, backward = move_tables(goals, moves)
+        # A layer is of no use under other keys, so its name covers those too.
+        facts = repr((moves, goals.states, memory)).encode() + forward.keys.array.tobytes()
         name = f"perimeter-{goals.group.size}-{xxh3_64_hexdigest(facts)}"
         numbers = list(map(goals.group.moves.index, moves))
-        perimeter = cls(goals, name, numbers, *move_tables(goals, moves), slots, [everything])
+        perimeter = cls(goals, name, numbers, forward, backward, slots, [everything])
         perimeter._filters = _filters_of(everything.words)
         [perimeter.advance] = load(meter, (advance, perimeter.take_search(), 0), optional=optional)
         return perimeter

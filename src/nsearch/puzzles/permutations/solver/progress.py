@@ -50,13 +50,13 @@ class Progress:
             import_compiler(meter, optional=optional)
             from nsearch.puzzles.permutations.solver.perimeter import Perimeter  # It needs numpy.
 
-            self.perimeter = Perimeter.of(self.goals, self.memory, meter, optional=optional)
+            made = Perimeter.of(self.goals, self.memory, meter, optional=optional)
+            self.perimeter = self.perimeter or made  # Another thread may have been quicker.
             Progress.has_loaded_code = True
         return self.perimeter
 
-    def provide_layer(self, depth: int, work: Work, meter: Meter) -> bool:
+    def provide_layer(self, perimeter: "Perimeter", depth: int, work: Work, meter: Meter) -> bool:
         """Get a layer if the work has earned it, or if it is free and the work is everyone's."""
-        perimeter = self.load_perimeter(meter)
         last = perimeter.layers[depth - 1]
         if last.next_total_work <= work.earned:
             is_due = meter.can_hold(last.next_bytes)

@@ -106,7 +106,7 @@ class PerimeterSearch:
 
     def _deepen_table(self, task: Task, table: "Perimeter", search: "DepthFirst") -> Pausing[None]:
         while (depth := len(search.filters)) < search.bound:
-            provide = partial(self.progress.provide_layer, depth, self._work, task.meter)
+            provide = partial(self.progress.provide_layer, table, depth, self._work, task.meter)
             if not (yield from task.within_limits(provide)):
                 return
             search.filters = table.filters(depth + 1)
