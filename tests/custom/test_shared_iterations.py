@@ -42,8 +42,9 @@ class Counting(ThreadPoolExecutor):
 
 @pytest.fixture(autouse=True)
 def tiny_pieces(monkeypatch):
-    monkeypatch.setattr(shared_iteration, "FIRST_EXPANSIONS", 20)
+    monkeypatch.setattr(shared_iteration, "FIRST_EXPANSIONS", 7)
     monkeypatch.setattr(shared_iteration, "PIECE_SECONDS", 1e-5)
+    monkeypatch.setattr(shared_iteration, "RUN_PER_UNPACKING", 0)
 
 
 def arguments(costs, goal=CORNER, trap=(-1, -1), algorithm="ida*"):

@@ -23,7 +23,7 @@ from nsearch.runtime.meter import Cancellation, Meter
 
 FIRST_EXPANSIONS = 1 << 12
 PIECE_SECONDS = 0.04  # A search runs alone for so long, and no piece is given less.
-LONGEST_PIECE = 1
+RUN_PER_UNPACKING = 100  # How many times longer a piece runs than its stack takes to unpack.
 DEEPEST_PATH = 2000  # Each piece carries the path with it.
 
 
@@ -89,25 +89,31 @@ def next_goal(
             return goal
         if not task.meter.compiled or search.stored() > DEEPEST_PATH:
             break
-        if (seconds := perf_counter() - began) < PIECE_SECONDS / 2:
-            alone *= 2
-        elif is_shared(task):
+        seconds = (perf_counter() - began) * (alone > FIRST_EXPANSIONS)  # The first may compile.
+        if is_shared(task) and seconds > PIECE_SECONDS / 2 and seconds > _piece_seconds(search) / 2:
             with suppress(LimitReached):  # The loop meets it too, and pauses there.
                 _share(search, builder, until, alone / seconds)
                 break
+        else:
+            alone *= 2
     return (yield from search.next_goal(until - loop.expanded))
+
+
+def _piece_seconds(search: DepthFirst) -> float:
+    began = perf_counter()
+    _saved(search)
+    return max(PIECE_SECONDS, RUN_PER_UNPACKING * (perf_counter() - began))
 
 
 def _share(search: DepthFirst, builder: LoopAlgorithm, until: float, rate: float) -> None:
     loop, task, meter = search.loop, search.task, search.task.meter
     problem = evolve(task.problem, heuristic=search.heuristic)
-    reached = _saved(search)
+    reached, least = _saved(search), _piece_seconds(search)
     with workers_for(task, spare=0) as workers:
         job = Job(problem, builder, task.form_of, loop.bound, loop.ceiling, workers.ended)
         stack = SharedStack(partial(_explore, job))
         stack.add(reached)
-        budgets = ceil(rate * PIECE_SECONDS), ceil(rate * LONGEST_PIECE)
-        outcomes = stack.outcomes(workers, meter, *budgets)
+        outcomes = stack.outcomes(workers, meter, ceil(rate * least), inf)
         try:
             for progress in outcomes:
                 if loop.expanded + progress.expanded > until:

@@ -82,7 +82,7 @@ class SharedStack(Generic[O]):
         return not (self._waiting or self._running or self._finished)
 
     def outcomes(
-        self, workers: Workers, meter: Meter, least: int, most: int
+        self, workers: Workers, meter: Meter, least: int, most: float
     ) -> Generator[O, None, None]:
         """Yield outcomes in move order. Budgets grow with the search, from `least` to `most`.
 
