@@ -226,6 +226,22 @@ def test_narrow_tables_add_up_as_they_do_compiled():
     assert (solution.states, solution.stats.compiled) == ((0, 400, 800), True)
 
 
+def test_a_narrow_array_that_the_function_makes():
+    moves = njit(lambda n: [("on", n + np.full(1, 100, np.int8)[0], 1)])
+    assert solve(0, 300, successors=moves).states == (0, 100, 200, 300)
+
+
+def test_the_source_reads_arrays_as_numpy_does():
+    sizes, is_wall = np.array([[1, 2], [3, 4]]), np.arange(99) == 3
+
+    @njit
+    def moves(n):
+        return [("on", n + row.sum(), sizes.min()) for row in sizes if ~is_wall[n + row.sum()]]
+
+    solution = solve(0, 10, successors=moves)
+    assert (solution.states, solution.cost, solution.stats.compiled) == ((0, 7, 10), 2, True)
+
+
 @pytest.mark.parametrize("role", ["successors", "heuristic", "goal"])
 def test_any_other_difference_from_the_source_is_caught(role):
     wraps = unchecked(lambda number: (number << 62) >> 62 != number)

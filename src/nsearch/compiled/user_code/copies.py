@@ -9,6 +9,7 @@ changed. A second copy is plain Python all the way down, and is the truth to che
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import cached_property
+from operator import is_
 from types import CellType, CodeType, FunctionType, ModuleType
 from typing import Any, TypeVar
 from weakref import WeakKeyDictionary
@@ -57,6 +58,10 @@ class Copies:
         """The checked copy, with the wrapper that Python calls it through."""
         return self.compiled_by(CheckedCompiler, no_cpython_wrapper=False)
 
+    def numpy_raising(self) -> Any:
+        """Where the source makes narrow arrays of its own, numpy wraps round and numba does not."""
+        return np.errstate(over="raise")
+
     def compile_for(self, *arguments: Any) -> None:
         kinds = tuple(map(numba.typeof, arguments))
         if "uint64" in str(kinds[0]):  # Numba would mix it with other integers as a float.
@@ -88,7 +93,11 @@ class _ExactArray(np.ndarray[Any, Any]):
 
     def __getitem__(self, index: Any) -> Any:
         item = super().__getitem__(index)
-        return item.item() if isinstance(item, np.number | np.bool_) else item
+        return item.item() if isinstance(item, np.number) else item
+
+    def __array_wrap__(self, result: Any, *details: Any) -> Any:  # type: ignore[override]
+        """A subclass would otherwise give its sum as an array."""
+        return result.view(_ExactArray)[()]
 
 
 def exact(array: Any) -> Any:
@@ -111,7 +120,8 @@ class _Copier:
         if isinstance(value, np.ndarray):
             return self.array(value)
         if isinstance(value, tuple):
-            return tuple.__new__(type(value), [self.copy(item, names) for item in value])
+            items = [self.copy(item, names) for item in value]
+            return value if all(map(is_, items, value)) else tuple.__new__(type(value), items)
         if isinstance(value, ModuleType):
             return self.copy_module(value, names)
         return value

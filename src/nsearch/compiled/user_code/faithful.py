@@ -70,7 +70,8 @@ class Faithful(WithArgs):
         return result
 
     def python(self, state: Any) -> Any:
-        return _listed(self.copies.python(state, *self.exact_args))
+        with self.copies.numpy_raising():
+            return _listed(self.copies.python(state, *self.exact_args))
 
     def compiled(self, state: Any) -> Any:
         return _listed(self.copies.callable(state, *self.args))

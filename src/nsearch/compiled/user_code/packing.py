@@ -7,7 +7,6 @@ one wrong raises `StartOver`, and the better guess is kept for the next attempt 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
-from itertools import islice
 from math import inf
 from numbers import Integral
 from typing import Any
@@ -243,7 +242,7 @@ def _sample(successors: Faithful, ends: list[Any], size: int) -> list[Any]:
 
     def some_successors(state: Any) -> Iterator[Any]:
         with suppress(Exception):
-            for triple in islice(successors.copies.python(state, *successors.exact_args), size):
+            for triple in successors.python(state):
                 items = items_of(triple[1])
                 if len(triple) == 3 and len(items) == count and all(map(_is_word, items)):
                     yield triple
