@@ -95,7 +95,7 @@ class _ExactArray(np.ndarray[Any, Any]):
         item = super().__getitem__(index)
         return item.item() if isinstance(item, np.number) else item
 
-    def __array_wrap__(self, result: Any, *details: Any) -> Any:  # type: ignore[override]
+    def __array_wrap__(self, result: Any, *details: Any) -> Any:
         """A subclass would otherwise give its sum as an array."""
         return result.view(_ExactArray)[()]
 
