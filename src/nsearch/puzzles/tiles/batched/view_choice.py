@@ -1,7 +1,7 @@
 """Picks from the catalogue the partitions that would prune most of one board's search tree.
 
-The judge is a sample of the nodes that the usual partitions expand in the first iterations. Those
-that prune these well go on to prune trees that are many thousand times larger.
+Each round samples the nodes that the views so far expand in the first iterations, and adds the
+partition that prunes those best. Such views go on to prune trees many thousand times larger.
 """
 
 from typing import Any
@@ -20,8 +20,9 @@ from nsearch.puzzles.tiles.geometry import BLANK, Tiles, steps_between
 from nsearch.puzzles.tiles.patterns.catalogue import CHOSEN_VIEWS, catalogue
 from nsearch.runtime.meter import Meter
 
-WORTH_CHOOSING = 1_000_000  # Expansions that take about as long as choosing does.
-SAMPLE_SIZE = 300
+WORTH_CHOOSING = 3_000_000  # Expansions. A shorter search would not repay the time.
+ROUNDS = CHOSEN_VIEWS + 2  # The last rounds replace the first views, which had the least to go on.
+SAMPLE_SIZE = 200
 SAMPLE_SPACING = 500  # Expansions.
 GROWTH = 1.5  # Roughly how much more lies below a node for each move of slack.
 
@@ -36,25 +37,24 @@ def best_setup(shared: Setup, own: Setup, tiles: Tiles, meter: Meter) -> Setup:
 
 
 def with_best_views(setup: Setup, tiles: Tiles, meter: Meter) -> Setup:
-    partitions = catalogue(setup.goal.shape, setup.goal.blank)
-    groups = setup.groups()
-    nodes, moves_left = _sample(setup, tiles, meter)
+    partitions, groups = catalogue(setup.goal.shape, setup.goal.blank), setup.groups()
     lookups = setup.lookups([(group,) for group in groups], meter)
-    distances = Column.zeros((len(groups), len(nodes)), "i2")
-    arguments = IncrementalPatterns.of(lookups, setup.goal.shape), Records(nodes), distances
-    load(meter, (read_distances, *arguments))[0](*arguments)
-    distance = dict(zip(groups, distances.array, strict=True))
-    slack = np.array([moves_left - sum(map(distance.__getitem__, each)) for each in partitions])
-    return evolve(setup, chosen=tuple(partitions[row] for row in _least_work(GROWTH**slack)))
-
-
-def _least_work(work: NDArray[Any]) -> list[int]:
-    """Choose rows greedily. A column is a node, and costs the least that any chosen row says."""
-    rows: list[int] = []
-    for _ in range(CHOSEN_VIEWS):
-        rows.append(int(work.sum(axis=1).argmin()))
-        work = np.minimum(work, work[rows[-1]])
-    return list(dict.fromkeys(rows))
+    heuristic = IncrementalPatterns.of(lookups, setup.goal.shape)
+    for _ in range(ROUNDS):
+        meter.check()
+        setup = evolve(setup, chosen=setup.chosen[1 - CHOSEN_VIEWS :])
+        nodes, moves_left = _sample(setup, tiles, meter)
+        distances = Column.zeros((len(groups), len(nodes)), "i2")
+        arguments = heuristic, Records(nodes), distances
+        load(meter, (read_distances, *arguments))[0](*arguments)
+        distance = dict(zip(groups, distances.array, strict=True))
+        work = {
+            each: GROWTH ** (moves_left - sum(distance[g] for g in each)) for each in partitions
+        }
+        so_far = np.min([work[view] for view in setup.views], axis=0)
+        best = partitions[np.minimum(list(work.values()), so_far).sum(axis=1).argmin()]
+        setup = evolve(setup, chosen=(*setup.chosen, best))
+    return setup
 
 
 def _sample(setup: Setup, tiles: Tiles, meter: Meter) -> tuple[NDArray[Any], NDArray[Any]]:
@@ -68,5 +68,5 @@ def _sample(setup: Setup, tiles: Tiles, meter: Meter) -> tuple[NDArray[Any], NDA
             # Any node of the next batch is a fair draw. The top one alone would be too deep.
             nodes.append(stack[-1 - turn % min(len(stack), BATCH)].tobytes())
             bounds.append(bound)
-    sample = np.frombuffer(b"".join(nodes), node_type(len(tiles), with_tables=True))
+    sample = np.frombuffer(b"".join(nodes), node_type(len(tiles), True, bool(setup.chosen)))
     return sample, np.array(bounds) - sample["depth"]
