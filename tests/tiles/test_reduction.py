@@ -32,7 +32,7 @@ def test_every_shape_with_the_blank_of_the_goal_in_every_cell(rows):
             tiles = random.sample(range(1, rows * columns), rows * columns - 1)
             goal = Board([*tiles[:blank], 0, *tiles[blank:]], (rows, columns))
             start = scramble(goal.shape, goal, seed=blank)
-            effort = random.choice([1e-9, 3e-4, 2e-3])
+            effort = random.choice([1e-9, 3e-4, 1e-3])
             assert_solves(start, goal, solve(start, goal, Reduction(effort), max_nodes=10**6))
 
 
