@@ -8,6 +8,7 @@ fit. The rows of rings time everything from nothing. twsearch's times for a solv
 """
 
 import argparse
+import gc
 import os
 import random
 import re
@@ -170,7 +171,9 @@ def solves(make, lengths, depths, arguments, rng):
     filling = re.findall(r"(?:Filling depth|Demoting).* in (\S+)", output.partition("Solving")[2])
     theirs = sum(float(seconds) for _, seconds in found) - sum(map(float, filling))
     tables = timed(puzzle.prepare)[0] if depths else 0
-    runs = [timed(partial(solve, start)) for start in [puzzle.goal.after(*s) for s in scrambles]]
+    starts = [puzzle.goal.after(*moves) for moves in scrambles]
+    gc.collect()  # Else a solve may pay for the garbage of making the scrambles.
+    runs = [timed(partial(solve, start)) for start in starts]
     assert [solution.cost for _, solution in runs] == [int(depth) for depth, _ in found]
     assert all(solution.states[-1] == puzzle.goal for _, solution in runs)
     ours = sum(seconds for seconds, _ in runs)

@@ -7,13 +7,14 @@ from attrs import define
 
 from nsearch.compiled.kernels.loader import import_compiler
 from nsearch.puzzles.permutations.goals import Goals
+from nsearch.puzzles.permutations.group import finished
 from nsearch.runtime.meter import Meter
 
 if TYPE_CHECKING:
     from nsearch.puzzles.permutations.solver.perimeter import Perimeter
 
 NODE_RATIO = 10  # Compiled nodes that take as long as an interpreted one.
-TABLE_WORK = 2  # Nodes that may be generated for tables, for each that searches have generated.
+TABLE_WORK = 4  # Nodes that may be generated for tables, for each that searches have generated.
 MOST_PREPARED_WORK = 3  # Nodes for each byte of memory.
 UNEVEN_LAYERS = 4  # Symmetry makes the first few seem to grow slowly.
 
@@ -69,6 +70,7 @@ class Progress:
 
     def prepare(self, meter: Meter) -> None:
         """Build layers for as long as they fit, and the space has not begun to run out."""
+        finished(self.goals.group.build_chain(), meter)
         perimeter = self.load_perimeter(meter)
         for depth, layer in enumerate(perimeter.layers, 1):
             is_growing = depth <= UNEVEN_LAYERS or layer.growth**2 > perimeter.forward.count
