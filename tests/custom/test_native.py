@@ -4,6 +4,7 @@ import inspect
 import subprocess
 import sys
 from dataclasses import dataclass, field
+from enum import IntEnum
 from functools import partial
 from typing import NamedTuple
 from unittest.mock import patch
@@ -95,6 +96,13 @@ def test_a_new_level_compiles_nothing():
     replay(found, [second], Sokoban.solved, Sokoban.successors)
     truth = distances([second], Sokoban.successors)
     assert found.cost == min(cost for state, cost in truth.items() if state.solved())
+
+
+def test_a_shared_set_far_wider_than_the_start():
+    level = Level(frozenset(range(1, 9)), frozenset({6, 700}), 1)
+    start = Sokoban(2, frozenset({3}), level)
+    found = speeds.compiled(start, lambda state: state.boxes <= state.level.goals)
+    assert found.moves == ("D", "D", "D")
 
 
 TOLL = [1]
@@ -243,6 +251,29 @@ def loops_twice(state):
     return updated(state, step=state.step + sum(a for a, _ in pairs) + sum(b for _, b in pairs))
 
 
+class Row(NamedTuple):
+    first: int
+    second: int
+
+    def __getitem__(self, index):
+        return 1
+
+
+class Turn(IntEnum):
+    LEFT = -2
+
+    def __neg__(self):
+        return 1
+
+
+def has_its_own_index(state):
+    return updated(state, step=state.step + Row(2, 2)[0])
+
+
+def has_its_own_minus(state):
+    return updated(state, step=state.step + -Turn.LEFT)
+
+
 def calls_id(state):
     return updated(state, step=state.step + (id(state) > 0))
 
@@ -259,6 +290,8 @@ def calls_id(state):
         (mixes_types, "+ size", "keep it to one"),
         (leaves_unset, "size = 1", "give it one before"),
         (loops_twice, "def", "`pairs` keeps an iterator"),
+        (has_its_own_index, "Row(", "`Row`"),
+        (has_its_own_minus, "-Turn", "`Turn`"),
         (calls_id, "id(state) >", "`id` is not among"),
     ],
 )

@@ -139,7 +139,7 @@ CASES = {
         t: tuple(sorted(s))[:4]; tuple(sorted(i // 2 for i in s))
     """,
     "shared data": """
-        a: level.grid[a, b]; level.grid[a][b]; len(level.grid); int(level.small[a]) + 100
+        a: level.grid[a, b]; level.grid[a][b]; level.grid.shape[a]; int(level.small[a]) + 100
         a: level.rows[a][b]; len(level.rows[a]); sum(level.rows[a]); level.text[a]
         a: level.prices[a]; level.prices.get(a, b); level.pairs[a][0]; len(level.near)
         flag: level.walls[a]; a in level.prices; a in level.near; a in level.far; level.small[a] > b

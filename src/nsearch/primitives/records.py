@@ -9,6 +9,8 @@ import attrs
 
 T = TypeVar("T")
 
+NOT_OPERATORS = {"__new__", "__repr__", "__format__", "__hash__", "__getnewargs__"}
+
 
 def is_named_tuple(cls: Any) -> bool:
     return isinstance(cls, type) and issubclass(cls, tuple) and hasattr(cls, "_fields")
@@ -24,6 +26,13 @@ def fields_of(cls: Any) -> dict[str, bool]:
     if attrs.has(cls):
         return {field.name: bool(field.eq) for field in attrs.fields(cls)}
     return dict.fromkeys(cls._fields, True) if is_named_tuple(cls) else {}  # type: ignore[attr-defined]
+
+
+@lru_cache(maxsize=256)
+def has_own_operators(cls: Any) -> bool:
+    """Tell whether a named tuple or an enum redefines an operator of the type that it extends."""
+    names = {*vars(int), *vars(tuple)} - NOT_OPERATORS
+    return any(name[:2] == "__" and inspect.isfunction(getattr(cls, name, None)) for name in names)
 
 
 def compares_its_fields(cls: Any) -> bool:

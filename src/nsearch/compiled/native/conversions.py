@@ -25,7 +25,6 @@ from nsearch.compiled.native.kinds import (
     Table,
 )
 from nsearch.compiled.native.site import WORD, Packed, Site, Value, blank, integer_for
-from nsearch.primitives.records import compares_its_fields
 
 DOUBLE = ir.DoubleType()
 ROWS = Record, Sequence, Table
@@ -77,8 +76,7 @@ def sequence_for(sizes: Sizes, *kinds: Any) -> Sequence | None:
 def _is_plain(kind: Kind) -> bool:
     """Tell whether two values of a kind are equal exactly if their bits are."""
     if isinstance(kind, Record):
-        is_tuple = kind.cls is tuple or (kind.is_tuple and compares_its_fields(kind.cls))
-        return is_tuple and kind.width > 0 and all(map(_is_plain, kind.items))
+        return kind.is_tuple and kind.width > 0 and all(map(_is_plain, kind.items))
     return isinstance(kind, Int | Bool | Member) or (
         kind.cls in (frozenset, tuple, bytes) and isinstance(kind, Set | Sequence)
     )

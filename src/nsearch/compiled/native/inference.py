@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence as Examples
 from enum import Enum
+from inspect import isfunction
 from itertools import chain
 from types import BuiltinFunctionType, ModuleType, NoneType
 from typing import Any
@@ -33,7 +34,7 @@ from nsearch.compiled.native.kinds import (
     kind_of_dtype,
     parts_of,
 )
-from nsearch.primitives.records import fields_of, is_named_tuple
+from nsearch.primitives.records import compares_its_fields, fields_of, is_named_tuple
 from nsearch.primitives.with_args import WithArgs
 
 LONGEST_RECORD = 4  # A tuple that is always this short is taken for a record, such as a cell.
@@ -51,7 +52,9 @@ def scalar_kind(examples: Examples[Any]) -> Kind | None:
         return BOOL
     if classes <= INTEGERS:
         return INT
-    return Member(*classes) if len(classes) == 1 and issubclass(*classes, Enum) else None  # type: ignore[call-arg]
+    cls = type(examples[0])
+    is_enum = len(classes) == 1 and issubclass(cls, Enum) and not isfunction(cls.__eq__)
+    return Member(cls) if is_enum else None
 
 
 def stored_kind(examples: Examples[Any], sizes: Sizes) -> Kind | None:
@@ -67,7 +70,7 @@ def stored_kind(examples: Examples[Any], sizes: Sizes) -> Kind | None:
         return Set(cls, sizes.members) if fits else None
     if cls is bytes:
         return _stored_sequence(examples, BYTE, sizes)
-    if cls is not tuple and not is_named_tuple(cls):
+    if cls is not tuple and not (is_named_tuple(cls) and compares_its_fields(cls)):
         return None
     item = stored_kind(list(chain(*examples)), sizes)
     is_short = len(examples[0]) <= LONGEST_RECORD and not sizes.lengths_vary
@@ -135,7 +138,7 @@ class SharedKinds:
         record = Record(cls, names, tuple(items))
         return (
             Pointer(record)
-            if fields_of(cls) and not record.is_tuple and cls is not WithArgs
+            if fields_of(cls) and not is_named_tuple(cls) and cls is not WithArgs
             else record
         )
 

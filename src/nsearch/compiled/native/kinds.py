@@ -14,7 +14,7 @@ from typing import Any
 import numpy as np
 from attrs import define, evolve, field, frozen
 
-from nsearch.primitives.records import fields_of, is_named_tuple
+from nsearch.primitives.records import fields_of, has_own_operators, is_named_tuple
 from nsearch.primitives.with_args import WithArgs
 
 LENGTH_BITS = 8
@@ -278,7 +278,7 @@ class Record(Kind):
 
     @property
     def is_tuple(self) -> bool:
-        return self.cls is tuple or is_named_tuple(self.cls)
+        return self.cls is tuple or (is_named_tuple(self.cls) and not has_own_operators(self.cls))
 
     def encode(self, value: Any, memory: Memory) -> int:
         cls, parts = parts_of(value) or (None, {})
@@ -398,7 +398,7 @@ class Sizes:
 
 
 LIMITS = {
-    "members": (4096, "a set holds a number past 4,095"),
+    "members": (4096, "a set holds a number that is not from 0 to 4,095"),
     "length": (LONGEST, f"a sequence has more than {LONGEST} items"),
     "rows": (64, "a sequence has more than 64 items that are not numbers"),
     "item_bits": (64, "an integer has more than 64 bits"),

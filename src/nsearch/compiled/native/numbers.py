@@ -8,6 +8,7 @@ from typing import Any
 from nsearch.compiled.native.conversions import DOUBLE, EXACT, convert
 from nsearch.compiled.native.kinds import BOOL, FLOAT, INT, Bool, Float, Int, Member
 from nsearch.compiled.native.site import WORD, Site, Value, whole
+from nsearch.primitives.records import has_own_operators
 
 COMPARISONS = {
     operator.eq: "==",
@@ -26,7 +27,7 @@ OVERFLOW = "an integer needs more than 64 bits"
 def is_number(value: Value) -> bool:
     kind = value.kind
     is_int_enum = isinstance(kind, Member) and issubclass(kind.cls, int)
-    return is_int_enum or isinstance(kind, Int | Bool | Float)
+    return (is_int_enum and not has_own_operators(kind.cls)) or isinstance(kind, Int | Bool | Float)
 
 
 def index_of(site: Site, value: Value) -> Any:

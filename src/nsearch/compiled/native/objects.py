@@ -5,9 +5,12 @@ from functools import partial
 from types import FunctionType
 from typing import Any
 
+import numpy as np
+
 from nsearch.compiled.native import library
 from nsearch.compiled.native.conversions import convert
 from nsearch.compiled.native.kinds import (
+    INT,
     LABEL,
     TEXT,
     Kind,
@@ -17,10 +20,11 @@ from nsearch.compiled.native.kinds import (
     Pointer,
     Record,
     Set,
+    Table,
 )
 from nsearch.compiled.native.operators import family
-from nsearch.compiled.native.sequences import item_at
-from nsearch.compiled.native.site import Site, Value, blank
+from nsearch.compiled.native.sequences import item_at, length_of, subscript
+from nsearch.compiled.native.site import Site, Value, blank, whole
 from nsearch.primitives.records import fields_of, only_stores_its_arguments, updated
 
 
@@ -37,11 +41,20 @@ def attribute(name: str, site: Site, owner: Value) -> Value:
     if isinstance(kind, Member) and all(hasattr(member, name) for member in kind.cls):
         row = constant(lambda: tuple(getattr(member, name) for member in kind.cls), name)
         return item_at(site, row, site.resize(owner.bits, 64))
+    if name == "shape" and getattr(kind, "cls", None) is np.ndarray:
+        return site.record(tuple, _shape(site, owner))
     if method := _built_in_method(site, owner, name):
         return site.record(partial, [method, owner])
     if isinstance(kind, Kind) and fields_of(kind.cls) and hasattr(kind.cls, name):
         return _class_attribute(name, site, owner)
     raise site.refusal(f"`{name}` of {kind} is not compiled", owner)
+
+
+def _shape(site: Site, array: Value) -> list[Value]:
+    length = Value(INT, length_of(site, array))
+    if not isinstance(array.kind.item, Table):
+        return [length]
+    return [length, *_shape(site, subscript(site, array, whole(0)))]
 
 
 def _built_in_method(site: Site, owner: Value, name: str) -> Value | None:

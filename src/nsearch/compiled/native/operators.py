@@ -12,11 +12,10 @@ from nsearch.compiled.native.kinds import (
     LABEL,
     TEXT,
     Kind,
-    Known,
     Lookup,
     Member,
     Opaque,
-    Pointer,
+    Outgrown,
     Record,
     Sequence,
     Set,
@@ -38,6 +37,11 @@ def family(value: Value) -> Any:
 
 
 def binary(function: Any, site: Site, left: Value, right: Value) -> Value:
+    kinds = {
+        type(value.kind) for value in (left, right) if getattr(value.kind, "cls", 0) is not dict
+    }
+    if kinds == {Set, Lookup}:
+        raise Outgrown("members", 2 * site.sizes.members)  # The shared set must be bits too.
     if function in (operator.is_, operator.is_not, operator.eq, operator.ne, operator.contains):
         test = {operator.eq: equal, operator.ne: equal, operator.contains: contains}
         result = test.get(function, _identical)(site, left, right)
@@ -52,45 +56,21 @@ def binary(function: Any, site: Site, left: Value, right: Value) -> Value:
         return sets.combine(site, function, left, right)
     if function is operator.add and {left.kind, right.kind} <= {TEXT, LABEL}:
         return blank(LABEL)
-    if family(left):
-        return _between_rows(function, site, left, right)
-    raise site.refusal(
-        f"`{function.__name__}` of {left.kind} and {right.kind} is not compiled", left, right
-    )
-
-
-def _between_rows(function: Any, site: Site, left: Value, right: Value) -> Value:
-    _require_plain(site, left, right)
-    if function is operator.mul:
+    if family(left) and function is operator.add:
+        return sequences.join(site, left, right)
+    if family(left) and function is operator.mul:
         return site.run(library.repeated, left, right)
-    if function in COMPARISONS and family(left) is family(right):
+    if family(left) and family(left) is family(right) and function in COMPARISONS:
         order = site.run(library.order_of, left, right)
         return numbers.compare(site, COMPARISONS[function], order, whole(0))
-    if function is not operator.add:
-        raise site.refusal(
-            f"`{function.__name__}` of {left.kind} and {right.kind} is not compiled", right
-        )
-    return sequences.join(site, left, right)
+    operation = f"`{function.__name__}` of {left.kind} and {right.kind}"
+    raise site.refusal(f"{operation} is not compiled", left, right)
 
 
 def in_place(function: Any, site: Site, left: Value, right: Value) -> Value:
     if getattr(left.kind, "cls", None) in (set, list):
         raise site.refusal(f"compiled code cannot change a {left.kind}; use a frozenset or a tuple")
     return binary(function, site, left, right)
-
-
-def _require_plain(site: Site, *values: Value) -> None:
-    """A named tuple is a tuple only so long as it leaves a tuple's operators alone."""
-    for value in values:
-        cls: Any = value.kind.cls if isinstance(value.kind, Record) else None
-        own = [name for name in TUPLE_OPERATORS if fields_of(cls) and name in vars(cls)]
-        if own:
-            raise site.refusal(
-                f"compiled code does not call `{own[0]}`; write it as a named method"
-            )
-
-
-TUPLE_OPERATORS = "__eq__", "__ne__", "__lt__", "__le__", "__gt__", "__ge__", "__mul__"
 
 
 def _identical(site: Site, left: Value, right: Value) -> Value:
@@ -117,13 +97,10 @@ def equal(site: Site, left: Value, right: Value) -> Value:
             rows = zip(left.kind.names, site.items(left), site.items(right), strict=True)
             tests = [equal(site, *pair).bits for name, *pair in rows if compared.get(name, True)]
             return Value(BOOL, reduce(site.builder.and_, tests, TRUE.bits))
-        case (Pointer(), Pointer()) | (Opaque(), Opaque()) | (Known(), Known()):
-            pass
         case (Sequence(), Sequence()) if kind := sequence_for(site.sizes, left.kind, right.kind):
             first, second = convert(site, left, kind), convert(site, right, kind)
             return Value(BOOL, site.compare("==", first.bits, second.bits))
         case _ if family(left) and family(left) is family(right):
-            _require_plain(site, left, right)
             return site.run(library.are_equal, left, right)
     raise site.refusal(f"compiled code cannot compare {left.kind} with {right.kind}", left, right)
 

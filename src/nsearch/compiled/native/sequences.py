@@ -27,7 +27,7 @@ from nsearch.compiled.native.kinds import (
     Table,
     Text,
 )
-from nsearch.compiled.native.numbers import arithmetic, index_of
+from nsearch.compiled.native.numbers import arithmetic, index_of, negative
 from nsearch.compiled.native.sets import size_of
 from nsearch.compiled.native.site import NONE, WORD, Site, Value, blank, whole
 
@@ -203,17 +203,12 @@ def replace(site: Site, value: Value, index: Value, item: Value) -> Value:
     return sequence(site, value.kind, length, items)
 
 
-def range_of(site: Site, *bounds: Value) -> Value:
-    start, stop, step = (
-        [whole(0), *bounds, whole(1)] if len(bounds) == 1 else [*bounds, whole(1)][:3]
-    )
-    start, stop, step = (Value(INT, index_of(site, each)) for each in (start, stop, step))
+def range_of(site: Site, start: Value, stop: Value | None = None, by: Value | None = None) -> Value:
+    bounds = (start, stop, by or whole(1)) if stop else (whole(0), start, whole(1))
+    start, stop, step = (Value(INT, index_of(site, each)) for each in bounds)
     count = arithmetic(site, operator.sub, stop, start)
-    if len(bounds) == 3:
-        fewer = arithmetic(
-            site, operator.floordiv, arithmetic(site, operator.sub, start, stop), step
-        )
-        count = arithmetic(site, operator.sub, whole(0), fewer)
+    if by:  # Divide, rounding up.
+        count = negative(site, arithmetic(site, operator.floordiv, negative(site, count), step))
     length = site.either(site.compare(">", count.bits, 0), count.bits, 0)
     return site.record(range, [start, step, Value(INT, length)])
 

@@ -28,6 +28,7 @@ from nsearch.compiled.native.kinds import (
 from nsearch.primitives.markers import CannotCompile
 
 WORD = ir.IntType(64)
+GENERAL_ADVICE = "write it with what the manual lists under 'Compile your own class'"
 
 
 class LeftSubset(Exception):
@@ -86,7 +87,8 @@ class Site:
     def refusal(self, reason: str, *values: Value) -> CannotCompile:
         """A value that cannot be used at all is the likelier cause, and has its own reason."""
         reasons = (value.kind.reason for value in values if isinstance(value.kind, Opaque))
-        return CannotCompile(f"{self.place}: {next(reasons, reason)}")
+        reason, _, advice = next(reasons, reason).partition("; ")
+        return CannotCompile(f"{self.place}: {reason}; {advice or GENERAL_ADVICE}")
 
     def leave_if(self, condition: Any, reason: str) -> None:
         self._raise_if(condition, LeftSubset, f"{self.place}: {reason}")
