@@ -1,6 +1,7 @@
 """Searches of `@native` classes: the interpreter's moves, or the interpreter and one message."""
 
 import inspect
+import math
 import subprocess
 import sys
 from dataclasses import dataclass, field
@@ -15,7 +16,7 @@ import pytest
 import speeds
 from reference import distances, replay
 
-from nsearch import AnyOf, native, solve
+from nsearch import AnyOf, LimitReached, Search, Unsolvable, native, solve
 from nsearch.engine import switch
 from nsearch.errors import NotCompiledWarning
 from nsearch.patterns import maximum
@@ -157,6 +158,17 @@ def test_a_changed_global_is_seen():
     assert both_ways(Walker((0, 0), costs), Walker((2, 2), costs)).cost == 4
     with patch.dict(globals(), TOLL=[5]):
         assert both_ways(Walker((0, 0), costs), Walker((2, 2), costs)).cost == 20
+
+
+def test_a_change_while_a_search_is_paused_is_seen():
+    costs = np.zeros((7, 7), int)
+    with patch.object(switch, "LOADING_SECONDS", 0), patch.dict(globals(), TOLL=[1]):
+        search = Search(Walker((0, 0), costs), Walker((6, 6), costs))
+        with pytest.raises(LimitReached):
+            search.run(max_nodes=1)
+        TOLL[0] = math.inf
+        with pytest.raises(Unsolvable):
+            search.run()
 
 
 def test_starts_with_different_shared_data():

@@ -103,11 +103,11 @@ class Form:
         for known_role, kind, compiled in self.entries:
             if known_role is role:
                 with suppress(Misfit):
-                    own = kind.items[1].encode(function, start.memory) << kind.offsets[1]
-                    data = Data(
-                        start.memory.store((start.bits | own).to_bytes(kind.stride, "little"))
-                    )
+                    own = kind.items[1].encode(function, start.memory)
+                    bits = start.bits | own << kind.offsets[1]
+                    data = Data(start.memory.store(bits.to_bytes(kind.stride, "little")))
                     data.form, data.start, data.function = self, start, function
+                    data.kind, data.bits = kind, bits
                     return WithArgs(compiled, (data,))
         return None
 
@@ -157,6 +157,15 @@ class Data(int):
     form: Form
     start: Start
     function: Any
+    kind: Record
+    bits: int
+
+    def is_current(self) -> bool:
+        """Tell whether the lists, dicts and globals are still as they were copied."""
+        with suppress(Misfit):
+            bits = self.kind.encode((self.start.state, self.function), self.start.memory)
+            return bits == self.bits and self.form.program.is_current()
+        return False
 
     def call(self, words: Sequence[int]) -> Any:
         return self.function(self.form.decode(self.start.state, words))

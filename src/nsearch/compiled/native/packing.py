@@ -8,7 +8,7 @@ from typing import Any
 from attrs import define, field
 
 from nsearch.compiled.kernels.loader import in_background
-from nsearch.compiled.native.entries import Form, estimate, goal_test, moves
+from nsearch.compiled.native.entries import Data, Form, estimate, goal_test, moves
 from nsearch.compiled.native.forms import Request
 from nsearch.compiled.native.kinds import Outgrown
 from nsearch.compiled.native.site import LeftSubset
@@ -22,12 +22,16 @@ from nsearch.engine.loops.base import Loop
 from nsearch.engine.task import Task
 from nsearch.primitives.markers import CannotCompile, StartOver
 from nsearch.protocols import Combined, Heuristic, Node
+from nsearch.runtime.meter import Meter
 
 
 @define
 class NativePacking(SourcePacking):
     estimators: list[Any] = field(init=False)  # Forward, and then backward.
     make_room: Callable[[Outgrown], None] = field(init=False)
+    data: list[Data] = field(init=False)
+    meter: Meter = field(init=False)
+    began: float = field(init=False)  # The meter's, which changes when a paused search carries on.
 
     @classmethod
     def for_task(cls, task: Task) -> "NativePacking":
@@ -59,6 +63,8 @@ class NativePacking(SourcePacking):
         packing: Any = cls.of(source, task)
         packing.estimators = [_combined(each, compiled) for each in heuristics]
         packing.make_room = partial(_compiling, task, request.make_room, form)
+        packing.data = [entry.args[0] for entry in entries]
+        packing.meter, packing.began = task.meter, task.meter.began
         return packing  # type: ignore[no-any-return]
 
     def space(self, heuristic: Heuristic | None, *, backward: bool) -> Adapted:
@@ -66,6 +72,10 @@ class NativePacking(SourcePacking):
         return super().space(estimator, backward=backward)
 
     def run(self, kernel: Callable[..., Node | None], loop: Loop, *budget: int) -> Node | None:
+        if self.began != self.meter.began:
+            self.began = self.meter.began
+            if not all(data.is_current() for data in self.data):
+                raise StartOver
         try:
             return super().run(kernel, loop, *budget)
         except LeftSubset as reason:
