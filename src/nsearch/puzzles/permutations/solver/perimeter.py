@@ -139,7 +139,7 @@ class Perimeter:
         search, words = self.take_search(), np.zeros(self.layers[depth - 1].next_words, "i8")
         search.begin(self.backward, self.goals.states, depth, is_filling=True)
         # Shallower passes come first, so that the transposition table knows the shortest routes.
-        shallow = [n for n in range(1, depth) if self.layers[n - 1].states < self.slots]
+        shallow = [n for n in range(1, depth - 1) if self.layers[n - 1].states < self.slots]
         for bound, target in [*((n, np.zeros(1, "i8")) for n in shallow), (depth, words)]:
             search.filters, search.added = _filters_of(target), 0
             search.bound = search.last_bound = bound

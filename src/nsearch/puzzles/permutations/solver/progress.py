@@ -13,8 +13,7 @@ from nsearch.runtime.meter import Meter
 if TYPE_CHECKING:
     from nsearch.puzzles.permutations.solver.perimeter import Perimeter
 
-NODE_RATIO = 10  # Compiled nodes that take as long as an interpreted one.
-TABLE_WORK = 4  # Nodes that may be generated for tables, for each that searches have generated.
+TABLE_WORK = 3  # Nodes that may be generated for tables, for each that searches have generated.
 MOST_PREPARED_WORK = 3  # Nodes for each byte of memory.
 UNEVEN_LAYERS = 4  # Symmetry makes the first few seem to grow slowly.
 
@@ -28,7 +27,7 @@ class Work:
 
     @property
     def earned(self) -> int:
-        return TABLE_WORK * (self.compiled + NODE_RATIO * self.interpreted)
+        return TABLE_WORK * (self.compiled + self.interpreted)
 
 
 @define(eq=False)

@@ -56,14 +56,15 @@ class PerimeterSearch:
 
     def _from_both_ends(self, task: Task, is_alone: bool) -> Pausing[list[int] | None]:
         meter, progress, goals = task.meter, self.progress, self.progress.goals
-        allowance = NODES_TO_LAY_OUT if Progress.has_loaded_code and not is_alone else NODES_TO_LOAD
+        must_load = is_alone or not Progress.has_loaded_code
+        allowance = NODES_TO_LOAD if must_load else NODES_TO_LAY_OUT
         memory = min(max(progress.memory, LEAST_MEMORY), meter.max_memory / 2)
         most_states = memory / (goals.group.size + STATE_BYTES)
         search = Bidirectional.between(goals.group, self.starts, goals.states)
         yield from _run(task, search, allowance - self._work.interpreted, most_states)
         self._work.interpreted += meter.generated * (search.depth < LONG_ROUTE)
         if not search.have_met:
-            yield from self._try_to_disprove(task, FIRST_PROOF_STEPS)
+            yield from self._try_to_disprove(task, FIRST_PROOF_STEPS * must_load)
             try:
                 yield from task.within_limits(
                     partial(progress.load_perimeter, meter, optional=True)
