@@ -87,12 +87,12 @@ class DirectTable:
                 self[state] = cost
 
     def key_of(self, state: int) -> int:
-        if len(self.slots) == 0:
-            return self.hashed.key_of(state)
+        """With a branch here, numba 0.61 fails to compile the loop over a batch."""
         place = 0
         for field in range(MOST_FIELDS):
             place |= state >> self.shifts[field] & self.masks[field]
-        return place
+        is_direct = len(self.slots) > 0
+        return is_direct * place + (not is_direct) * self.hashed.key_of(state)
 
     def fetch(self, key: int) -> None:
         prefetch(self.slots if len(self.slots) else self.hashed.slots, key)
