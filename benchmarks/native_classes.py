@@ -224,7 +224,7 @@ def vault_routes(rng):
     """Keys lie on a random tree of corridors, some behind the doors of keys that came before."""
     paths, needs = {KEYS: {}}, {KEYS: frozenset()}
     for key in range(KEYS):
-        parent = rng.choice([KEYS, *range(key)][-12:])
+        parent = rng.choice([KEYS, *range(key)][-6:])
         paths[key] = paths[parent] | {key: rng.randint(10, 200)}
         door = {rng.randrange(key)} if key and rng.random() < 0.3 else set()
         needs[key] = needs[parent] | door | {parent} - {KEYS}

@@ -9,8 +9,10 @@ compiled code at run time. What has no rule is refused.
     kinds        what the bits mean, and the way between them and Python's objects
     inference    chooses kinds for a puzzle's states and shared data
     site         what a rule works with, and how numba is made to call it
-    numbers, sets, sequences, objects    the rules
+    operators, functions    choose among the rules, which are in
+                 conversions, loops, numbers, objects, sequences and sets
     library      the built-in functions that need a loop, written in the subset itself
+    translation  sends each step of a function to its rule
     program      compiles one function after another
     entries      the `njit` functions that lead into a program
     forms        finds or compiles those for one search
