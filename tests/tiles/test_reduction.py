@@ -66,7 +66,9 @@ def test_solutions_are_short_and_more_effort_shortens_them(shape, most):
         for algorithm in ("reduction", Reduction(0.02), NARROWEST)
     ]
     assert lengths[0] < lengths[1] < lengths[2]
-    assert lengths[0] <= most * sum(manhattan(start.tiles, goal) for start in starts)
+    distance = sum(manhattan(start.tiles, goal) for start in starts)
+    assert lengths[0] <= most * distance
+    assert lengths[2] <= 4 * distance
 
 
 @pytest.mark.parametrize("shape", [(4, 4), (9, 9), (20, 20)], ids=str)

@@ -10,6 +10,7 @@ and then its distance from the end of it. The best node always has a child that 
 so each stage comes to an end.
 """
 
+from math import sqrt
 from typing import Any
 
 import numpy as np
@@ -24,7 +25,8 @@ from nsearch.puzzles.tiles.reduction.distances import TABLES, UNKNOWN, StageDist
 
 # A score is the sum of three weighted terms: progress through the stages, the Manhattan distance,
 # and the squares of the tiles' distances, which favour bringing in those that are far from home.
-STAGE_WEIGHT = 6
+STAGE_WEIGHT = 5
+NARROW_STAGE_WEIGHT = 90  # Added over the root of the width, since a narrow beam would go astray.
 MANHATTAN_WEIGHT = 5
 SQUARES_WEIGHT = 20  # Over the mean distance of the tiles left,
 LEAST_MEAN = 3  # or over this, if that is less.
@@ -137,12 +139,13 @@ class BoardBeam:
         tiles_left = len(self.distances.stages) - self.latest_stage
         squares_weight = SQUARES_WEIGHT / max(LEAST_MEAN, self.nodes[0].manhattan / tiles_left)
         urgency = URGENCY * (self.depth - self.latest_stage_depth)
+        stage_weight = STAGE_WEIGHT + NARROW_STAGE_WEIGHT / sqrt(len(self.nodes)) + urgency
         lowest = 1 << 62
         for place in range(self.child_count):
             child = self.children[place]
             progress = self.stage_starts[child.stage] + urgency * child.stage - child.distance
             child.score = int(
-                -(STAGE_WEIGHT + urgency) * progress
+                -stage_weight * progress
                 + MANHATTAN_WEIGHT * child.manhattan
                 + squares_weight * child.squares
             )
