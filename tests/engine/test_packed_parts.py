@@ -5,7 +5,7 @@ import random
 import pytest
 from numba import njit
 
-from nsearch import explore, solve
+from nsearch import Unsolvable, explore, solve
 from nsearch.compiled.containers import direct_table, path
 from nsearch.compiled.containers.direct_table import DirectTable
 from nsearch.compiled.containers.path import PackedPath
@@ -88,3 +88,17 @@ def test_bfs_does_not_expand_the_layer_of_a_goal_that_it_has_queued():
     solution = solve(1, 2**16 - 1, "bfs", successors=halves)
     assert (solution.cost, solution.guarantee) == (15, "optimal")
     assert solution.stats.expanded < 1.2 * 2**15
+
+
+@njit
+def wide_tree(number):
+    """Three levels of 60 branches, and then dead ends."""
+    for branch in range(60 if number < 61**2 else 0):
+        yield branch, 61 * number + branch + 1, 1
+
+
+@pytest.mark.parametrize("algorithm", ["bfs", "dijkstra"])
+def test_states_that_are_skipped_or_have_no_successors_fit_in_the_tree(algorithm):
+    assert solve(0, 61**3 - 1, algorithm, successors=wide_tree).moves == (59, 59, 59)
+    with pytest.raises(Unsolvable):
+        solve(0, -1, algorithm, successors=wide_tree)

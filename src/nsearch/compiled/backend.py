@@ -1,6 +1,7 @@
 """Builds a loop from packed parts, and runs it as machine code."""
 
 from collections.abc import Callable, Iterable, Sequence
+from math import inf
 from time import perf_counter
 from typing import Any
 
@@ -198,7 +199,11 @@ class PackedBackend(Backend):
             self.meter.compiled = True
         room = self._room_for(budget)
         self.reserve(room)
-        found = self.packing.run(self._kernels[0], loop, budget, room)
+        if self._queue is not None and loop.ceiling < inf:  # The tree takes in all that is skipped.
+            for part in self._lists:
+                part.reserve(len(self._queue.queue) + room + 2 * self.packing.branching)
+        # A state with no successors takes room too, in the tree.
+        found = self.packing.run(self._kernels[0], loop, min(budget, room), room)
         if self._queue is not None:
             self._kernels[1](self._queue)
         return found
