@@ -11,18 +11,25 @@ import secrets
 import subprocess
 import sys
 import tempfile
+from contextlib import suppress
 from functools import partial
 from itertools import islice, product
+from math import inf
 from pathlib import Path
 from statistics import median
 
+import numpy as np
 from harness import best_of, show, timed
+from numba import njit
 
 from nsearch import (
+    AnyOf,
     Board,
     LimitReached,
+    Search,
     all_solutions,
     compare,
+    explore,
     layers,
     scramble,
     scrambles,
@@ -36,7 +43,7 @@ from nsearch.puzzles.tiles.heuristics import NAMES as HEURISTICS
 from nsearch.testing import check_heuristic, exact_distances
 
 SIZES = 10_000, 100_000
-NAMED = [name for name in ALGORITHMS if name != "best-first"]
+NAMED = [name for name in ALGORITHMS if name not in ("best-first", "reduction")]
 SHAPES = (2, 8), (5, 3), (4, 4), (3, 6), (10, 2), (4, 5), (5, 5)
 ROUGH = "weighted-a*", "greedy", "local-best-first"
 EASY = (3, SIZES[0]), (3, SIZES[1]), (4, SIZES[0]), (5, SIZES[0]), (10, SIZES[0])  # Side, count.
@@ -81,7 +88,7 @@ def tuned_search(rng):
 def compiled_engine(rng):
     boards = [scramble(seed=rng.random()) for _ in range(50)]
     search = partial(generated, boards, None, 500_000)
-    for algorithm in (name for name in NAMED if name not in ROUGH):
+    for algorithm in (name for name in NAMED if name not in (*ROUGH, "dfs")):
         yield algorithm, partial(search, algorithm, visited="dict" if algorithm == "ida*" else None)
     for heuristic in HEURISTICS:
         yield f"a*, {heuristic}", partial(search, "a*", heuristic=heuristic)
@@ -212,6 +219,60 @@ def checks(rng):
         yield f"exact distances, {shape}", lambda goal=goal: len(exact_distances(goal))
 
 
+def grid_steps(cell, weights):
+    row, column = cell
+    for down, right in (-1, 0), (0, -1), (0, 1), (1, 0):
+        y, x = row + down, column + right
+        if 0 <= y < len(weights) and 0 <= x < len(weights):
+            yield (down, right), (y, x), weights[y][x]
+
+
+def grid_steps_back(cell, weights):
+    row, column = cell
+    for down, right in (-1, 0), (0, -1), (0, 1), (1, 0):
+        y, x = row + down, column + right
+        if 0 <= y < len(weights) and 0 <= x < len(weights):
+            yield (-down, -right), (y, x), weights[row][column]
+
+
+compiled_steps, compiled_steps_back = njit(grid_steps), njit(grid_steps_back)
+
+
+def in_pieces(search):
+    while True:
+        with suppress(LimitReached):
+            return search.run(max_nodes=100)
+
+
+def grid_questions(side, weights, steps, steps_back):
+    """Yield each question about one grid. All of them expand about every cell once."""
+    ends, puzzle = ((0, 0), (side - 1, side - 1)), {"successors": steps, "args": (weights,)}
+    both_ways = {**puzzle, "predecessors": steps_back}
+    far_row = AnyOf(*((side - 1, column) for column in range(side)))
+    yield "solve", partial(solve, *ends, **puzzle)
+    yield "solve, timeout", partial(solve, *ends, **puzzle, timeout=1000)
+    yield "solve, max_memory", partial(solve, *ends, **puzzle, max_memory=10**10)
+    yield "solve, a row of goals", partial(solve, ends[0], far_row, **puzzle)
+    yield "solve, dfs", partial(solve, *ends, "dfs", **puzzle)
+    yield "solve, bidirectional-a*", partial(solve, *ends, "bidirectional-a*", **both_ways)
+    yield "Search, 100 nodes a run", lambda: in_pieces(Search(*ends, **puzzle))
+    yield "explore", partial(explore, ends[0], **puzzle)
+    yield "explore, every cost read", lambda: dict(explore(ends[0], **puzzle).items())
+    yield "explore, route", lambda: explore(ends[0], **puzzle).route(ends[1])
+    yield "explore, count", lambda: explore(ends[0], **puzzle).count(ends[1])
+    yield "10 best routes", lambda: list(islice(all_solutions(*ends, **puzzle, slack=inf), 10))
+
+
+def grids(rng, compiled):
+    """The unit is one cell of a weighted grid."""
+    for side in (100, 1000) if compiled else (30, 300):
+        weights = [rng.choices(range(1, 10), k=side) for _ in range(side)]
+        moves = (compiled_steps, compiled_steps_back) if compiled else (grid_steps, grid_steps_back)
+        table = np.array(weights) if compiled else weights
+        for label, case in grid_questions(side, table, *moves):
+            yield f"{side}x{side} {label}", lambda case=case, side=side: (case(), side * side)[1]
+
+
 def report(title, unit, cases):
     rows = []
     for label, case in cases:
@@ -252,6 +313,8 @@ def main():
             "processes": ("board", whole_processes(rng, Path(folder))),
             "text": ("item", text_and_pictures(rng, Path(folder))),
             "watched": ("node", watched(rng)),
+            "grids": ("cell", grids(rng, compiled=False)),
+            "njit-grids": ("cell", grids(rng, compiled=True)),
             "checks": ("state", checks(rng)),
         }
         for title in options.only or groups:
