@@ -3,13 +3,13 @@
 from unittest.mock import patch
 
 from nsearch import solve
-from nsearch.api import search
+from nsearch.api import runner
 from nsearch.engine import switch
 
 
 def interpreted(*arguments, **options):
     """Call `solve` as if the puzzle had no compiled form."""
-    with patch.object(search, "compiled_form", lambda task: None):
+    with patch.object(runner, "compiled_form", lambda task: None):
         found = solve(*arguments, **options)
     assert not found.stats.compiled
     return found

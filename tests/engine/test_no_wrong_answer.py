@@ -308,3 +308,35 @@ def test_a_limit_on_nodes_gives_one_outcome_whatever_has_run_before(compile_afte
     compile_after(0)
     assert all(solve(board).stats.compiled for board in boards)
     assert list(map(outcome, boards)) == before
+
+
+def test_an_infinite_estimate_is_owned_up_to_with_real_costs():
+    for algorithm in "a*", "ida*", "enhanced-ida*":
+        with pytest.raises(Unsolvable, match="rests on the heuristic"):
+            solve_graph(Graph((0, 1, 1.0)), 0, 1, algorithm, heuristic=lambda n: n and inf)
+
+
+@pytest.mark.parametrize("body", ["raise NotImplementedError", "...", '"""To be written."""'])
+def test_a_base_class_with_no_moves_of_its_own_hands_down_its_abilities(body):
+    names = {}
+    exec(f"def successors(self):\n    {body}", names)
+    base = type("Base", (int,), {**names, "why_unreachable": lambda self, goal: "so I say"})
+    counter = type("Counter", (base,), {"successors": lambda self: [("on", self, 1)]})
+    with pytest.raises(Unsolvable, match="so I say"):
+        solve(counter(0), counter(1))
+
+
+def test_a_lost_ability_is_explained():
+    with pytest.raises(TypeError, match="Wrapping overrides `successors`"):
+        solve(Wrapping("123/405"), None, "bidirectional-bfs")
+
+
+def test_starts_of_two_classes_each_move_by_their_own():
+    starts = Board("123456078"), Wrapping("123456087")
+    assert solve(AnyOf(*starts)).cost == solve(AnyOf(*starts[::-1])).cost == 1
+
+
+def test_any_of_nests_and_takes_only_states():
+    assert solve(0, AnyOf(AnyOf(5, 6), 20), successors=onward).cost == 5
+    with pytest.raises(TypeError, match="AnyOf takes states"):
+        solve(0, AnyOf(3, lambda number: True), successors=onward)

@@ -122,7 +122,7 @@ def test_the_routes_across_an_open_grid_are_counted_without_listing():
     assert reached.count((90, 90)) == comb(180, 90)
     assert reached.count(lambda cell: sum(cell) == 5) == 2**5
     assert reached.count(AnyOf((1, 1), (2, 0), (9, 9))) == 3
-    assert (reached.count((-1, 0)), reached.on_best_routes("nowhere")) == (0, set())
+    assert (reached.count((-1, 0)), reached.on_best_routes((0, 99))) == (0, set())
     with pytest.raises(Unsolvable, match="was not reached"):
         reached.route((-1, 0))
 
@@ -303,8 +303,8 @@ def test_graphs_in_other_forms():
         multigraph.add_nodes_from(range(problem.size))
         multigraph.add_weighted_edges_from(problem.graph.edges, weight="miles")
         simple = networkx.Graph(multigraph)
-        for each, weight in (multigraph, "miles"), (simple, "miles"), (simple, "weight"):
-            truth = networkx.single_source_dijkstra_path_length(each, 0, weight=weight)
+        for each, weight in (multigraph, "miles"), (simple, "miles"), (simple, None):
+            truth = networkx.single_source_dijkstra_path_length(each, 0, weight=weight or "weight")
             assert dict(explore(0, successors=graph(each, weight))) == truth
         lists = networkx.to_dict_of_lists(simple)
         assert dict(explore(0, successors=graph(lists))) == truth
@@ -321,3 +321,68 @@ def test_a_pattern_database_listed_forward():
     h = pattern_database(lambda cell: (cell[0], 4), (9, 4), start=(0, 0), successors=steps)
     assert [h((x, 0)) for x in (0, 1, 2, 7, 8, 9)] == [12, 0, 10, 3, inf, 0]
     assert solve((0, 0), (9, 4), successors=steps, heuristic=h).cost == 16
+
+
+@pytest.mark.parametrize(
+    ("edges", "weight"),
+    [
+        ({"a": [("b", 3)], "b": [["c", 1]]}, None),
+        ({"a": {"b": {"km": 3}}, "b": {"c": {"km": 1}}}, "km"),
+        ({"a": {"b": 6}, "b": {"c": 2}}, lambda origin, to, edge: edge // 2),
+    ],
+)
+def test_weighted_graphs_as_people_write_them(edges, weight):
+    assert solve("a", "c", successors=graph(edges, weight), args=(None,)).cost == 4
+
+
+def test_pairs_in_a_graph_may_be_states():
+    assert solve((0, 0), (0, 2), successors=graph({(0, 0): [(0, 1)], (0, 1): [(0, 2)]})).cost == 2
+    assert solve((0, 0), (0, 1), successors=graph({(0, 0): [((0, 1), 5)]})).cost == 5
+
+
+@pytest.mark.parametrize(
+    ("edges", "weight"),
+    [
+        ([[0, 1], [1, 0]], None),
+        ({("a", "c"): 3}, None),
+        ({"a": [(3, "c")]}, None),
+        ({"a": {"c": {"miles": 3}}}, "km"),
+    ],
+)
+def test_a_graph_that_cannot_be_read_is_refused(edges, weight):
+    with pytest.raises((TypeError, ValueError), match=r"graph takes|write a neighbour|has no 'km'"):
+        solve("a", "c", successors=graph(edges, weight))
+
+
+def test_reached_reads_goals_as_solve_does():
+    assert explore("1 2/0 3").route("blank-last").moves == ("R",)
+    with pytest.raises(ValueError, match="unknown goal"):
+        explore("1 2/0 3").count("garbage")
+    with pytest.raises(TypeError, match="AnyOf"):
+        explore(0, successors=graph({0: [5]})).count(frozenset({5, 6}))
+
+
+def test_reached_notices_that_the_map_has_changed():
+    roads = {0: {1: 1}, 1: {2: 1}}
+    reached = explore(0, successors=graph(roads))
+    roads[1][2] = 7
+    for ask in reached.route, reached.count:
+        with pytest.raises(ValueError, match="have changed"):
+            ask(2)
+
+
+def test_sums_of_tenths_and_very_large_costs():
+    assert 300 in explore(0, successors=lambda n: [("on", n + 1, 0.1)], max_cost=30)
+    for low, high, slack in (2**51, 2**51 + 1, 0.5), (1e15, 1e15 + 0.25, 0), (10**400, 10**401, 1):
+        moves = Graph((0, 1, low), (0, 1, high)).successors
+        assert [each.cost for each in all_solutions(0, 1, successors=moves, slack=slack)] == [low]
+        assert explore(0, successors=moves, max_cost=low)[1] == low
+
+
+def test_a_limit_on_listing_routes_claims_only_the_best_cost():
+    routes = all_solutions(
+        0, 3, successors=neighbours(lambda n: (n + 1, n - 1)), slack=inf, max_nodes=99
+    )
+    with pytest.raises(LimitReached) as stopped:
+        list(routes)
+    assert (stopped.value.lower_bound, stopped.value.stats.expanded) == (3, 99)

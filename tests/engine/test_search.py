@@ -1,7 +1,9 @@
 """`Search`, and algorithms that users write."""
 
 import asyncio
+import gc
 import threading
+import time
 from contextlib import suppress
 from itertools import islice
 from math import inf
@@ -14,6 +16,7 @@ from nsearch import solve_many as many
 from nsearch.algorithms import BFS, IDDFS, AStar, BeamSearch, IDAStar
 from nsearch.algorithms.presets import choose_algorithm
 from nsearch.frontiers import Beam, Buckets, Deepening, Fifo, Heap
+from nsearch.patterns import pattern_database
 
 FAR, NEAR, HOME = Board("867254301"), Board("165420738"), Board("123456780")
 HARD = Board("13 5 4 10/9 12 8 14/2 3 7 1/0 15 11 6"), "blank-first"  # Korf 1985, 2: 55 moves.
@@ -258,3 +261,73 @@ def test_a_users_algorithm_cannot_pass_off_a_false_answer():
     assert not isinstance(failure.value, Unsolvable)
     found = solve(0, 2, Claiming([0, 1, 2]), successors=line, heuristic=lambda state: 0)
     assert found.guarantee == "optimal-if-admissible"
+
+
+def test_short_runs_get_through_a_long_set_up():
+    def slowly_back(number):
+        time.sleep(0.002)
+        return [("on", number - 1, 1)] * (number > 0)
+
+    table = pattern_database(lambda number: number, 100, slowly_back)
+    search = Search(0, 100, successors=lambda n: [("on", n + 1, 1)], heuristic=table)
+    for _ in range(2000):
+        with suppress(LimitReached):
+            search.run(timeout=0.01)
+            break
+    assert search.run(max_nodes=0).cost == 100
+
+
+def test_steps_follow_a_run_that_had_an_observer():
+    seen = []
+    search = Search((0, 0), (2, 2), successors=grid, observer=seen.append)
+    with pytest.raises(LimitReached):
+        search.run(max_nodes=3)
+    early = len(seen)
+    assert list(search.steps()) == seen[early:] != []
+
+
+def test_asking_for_the_closest_route_changes_nothing():
+    def look(step):
+        routes.append(search.closest())
+
+    routes = []
+    search = Search((0, 0), (2, 2), "bfs", successors=grid, heuristic=lambda _: 0, observer=look)
+    search.cancel()
+    assert search.closest().moves == ()
+    with pytest.raises(LimitReached, match="cancelled"):
+        search.run()
+    with pytest.raises(LimitReached, match="max_nodes=5"):
+        [search.closest() for _ in search.steps(max_nodes=5)]
+    assert search.run().guarantee == "optimal"
+    assert [found.cost for found in search.solutions()] == [4]
+
+
+def test_a_dropped_search_frees_its_states_at_once():
+    class Cell(tuple):
+        def __del__(self):
+            freed.append(1)
+
+    freed = []
+    search = Search(Cell([0]), Cell([-1]), successors=lambda c: [("on", Cell([c[0] + 1]), 1)])
+    gc.disable()
+    try:
+        with suppress(LimitReached):
+            search.run(max_nodes=100)
+        del search
+        assert len(freed) >= 100
+    finally:
+        gc.enable()
+
+
+@pytest.mark.parametrize(
+    ("search", "words"),
+    [
+        (lambda self, task: iter([[0, 1]]), "must yield `task.solution"),
+        (lambda self, task: task.solution([0, 1]), "not return it"),
+        (lambda self, task: iter([task.solution([0, 1], 0.5)]), "must be 1 or more"),
+    ],
+)
+def test_a_slip_in_a_users_algorithm_is_named(search, words):
+    algorithm = type("Slipping", (), {"search": search})()
+    with pytest.raises((TypeError, ValueError), match=words):
+        solve(0, 1, algorithm, successors=lambda n: [("on", n + 1, 1)])

@@ -58,6 +58,7 @@ def assert_tiers_agree(compile_after):
         ((FAR, None), "beam", {"beam_width": 100}),
         (MIDDLE, "local-best-first", {}),
         (MIDDLE, "ida*", {"visited": "cantor"}),
+        ((AnyOf(NEAR, NEAR.after("U"), NEAR.after("L")), None), "ida*", {}),
         (MIDDLE, "enhanced-ida*", {"table_size": 300}),
     ],
     ids=lambda value: value if isinstance(value, str) else "",

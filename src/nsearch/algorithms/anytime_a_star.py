@@ -2,7 +2,7 @@
 
 from attrs import field, frozen
 
-from nsearch.algorithms.a_star import begin
+from nsearch.algorithms.bounds import report_bounds
 from nsearch.algorithms.checks import read_weight
 from nsearch.engine.assembly import best_first
 from nsearch.engine.priorities import weighted_sum
@@ -28,7 +28,8 @@ class AnytimeAStar(LoopAlgorithm):
     def search(self, task: Task) -> Events:
         search = best_first(task, self, weighted_sum(self.weight))
         ratio = None if isinstance(search.frontier, Audited) else self.weight
-        begin(search, self.weight)
+        report_bounds(search, self.weight)
+        search.begin()
         route = None
         while (goal := (yield from search.next_goal())) is not None:
             if goal[1] < search.loop.ceiling:

@@ -5,6 +5,7 @@ search runs in rounds, and after each it lists the routes that have newly come b
 """
 
 from collections.abc import Iterator
+from fractions import Fraction
 from heapq import heappop, heappush
 from itertools import count
 from math import inf
@@ -12,8 +13,9 @@ from typing import Any, ClassVar, NamedTuple
 
 from attrs import Factory, define, frozen
 
-from nsearch.algorithms.a_star import begin, cheapest_route
-from nsearch.engine.assembly import BestFirst, best_first
+from nsearch.algorithms.bounds import report_bounds
+from nsearch.algorithms.subproblems import cheapest_route
+from nsearch.engine.assembly import BestFirstSearch, best_first
 from nsearch.engine.numbers import (
     at_most_true,
     costs_no_more,
@@ -34,30 +36,33 @@ class BestRoutes(LoopAlgorithm):
 
     def search(self, task: Task) -> Events:
         search = best_first(task, self, keep_tree=True)
-        begin(search, weight=1)
+        report_bounds(search, weight=1)
+        search.begin()
         if (goal := (yield from search.next_goal())) is None:
             raise search.failure()
         state, best = search.unpack(goal)
         moves, ends, graph = (
-            len(search.route_to(goal)),
+            len(search.route_to(goal)) - 1,
             {state: None},
             RouteGraph(search, task.meter),
         )
-        most = best + exactly_addable(self.slack, best)
+        task.meter.lower_bound = lambda: at_most_true(best)
+        is_exact = not isinstance(best, float) and self.slack < inf
+        most = best + (Fraction(self.slack) if is_exact else self.slack)
         search.loop.ceiling = just_above(most)
         listed_below = -inf
         while listed_below < inf:
             bound = yield from _next_round(search, ends, max(best, listed_below))
             for route in Routes(graph, list(ends), min(bound, search.loop.ceiling)):
-                cost = sum(route.costs)
-                if listed_below <= cost < bound and costs_no_more(cost, most, moves):
-                    is_best = costs_no_more(cost, best, moves)
+                cost, added = sum(route.costs), max(moves, len(route.costs))
+                if listed_below <= cost < bound and costs_no_more(cost, most, added):
+                    is_best = costs_no_more(cost, best, added)
                     ratio = 1 if is_best else ratio_of(cost, at_most_true(best)) if best else None
                     yield task.priced(*route, ratio)
             listed_below = bound
 
 
-def _next_round(search: BestFirst, ends: dict[Any, None], passed: float) -> Pausing[float]:
+def _next_round(search: BestFirstSearch, ends: dict[Any, None], passed: float) -> Pausing[float]:
     """Search until some cost above `passed` bounds every open route, and return that bound."""
     loop = search.loop
     while True:

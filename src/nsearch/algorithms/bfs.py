@@ -5,7 +5,7 @@ from typing import Any, ClassVar
 
 from attrs import frozen
 
-from nsearch.algorithms.a_star import was_in_order
+from nsearch.algorithms.bounds import was_in_order
 from nsearch.engine.assembly import best_first, breadth_first
 from nsearch.engine.loops.base import Loop
 from nsearch.engine.numbers import at_most_true

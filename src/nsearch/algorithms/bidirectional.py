@@ -6,8 +6,8 @@ from typing import Any, ClassVar
 
 from attrs import define, frozen
 
-from nsearch.algorithms.a_star import cheapest_route
-from nsearch.engine.assembly import BestFirst, best_first
+from nsearch.algorithms.subproblems import cheapest_route
+from nsearch.engine.assembly import BestFirstSearch, best_first
 from nsearch.engine.diagnosis import require_mirrored
 from nsearch.engine.problem import Problem
 from nsearch.engine.task import Events, LoopAlgorithm, Task
@@ -64,7 +64,7 @@ class Meeting:
         return len(self.frontier)
 
 
-def both_sides(task: Task, algorithm: LoopAlgorithm) -> tuple[BestFirst, BestFirst]:
+def both_sides(task: Task, algorithm: LoopAlgorithm) -> tuple[BestFirstSearch, BestFirstSearch]:
     if not task.problem.goals:
         raise ValueError("a search from both ends needs a goal state, not a predicate")
     sides = best_first(task, algorithm), best_first(task, algorithm, backward=True)
@@ -74,7 +74,7 @@ def both_sides(task: Task, algorithm: LoopAlgorithm) -> tuple[BestFirst, BestFir
 
 
 def meet(
-    forward: BestFirst, backward: BestFirst, unmet_bound: Callable[[Node, Node], float]
+    forward: BestFirstSearch, backward: BestFirstSearch, unmet_bound: Callable[[Node, Node], float]
 ) -> Events:
     """Let the sides take turns. `unmet_bound` bounds all other routes, given their next nodes."""
     task, sides = forward.task, (forward, backward)
@@ -100,7 +100,7 @@ def meet(
     yield task.solution(route, ratio=1)
 
 
-def _watch(side: BestFirst, other: BestFirst) -> Meeting:
+def _watch(side: BestFirstSearch, other: BestFirstSearch) -> Meeting:
     side.loop.frontier = meeting = Meeting(side.loop.frontier, other.loop.reached, side.loop.state)
     side.backend.expect_lookups(side.loop, other.loop.reached)
     return meeting
@@ -110,11 +110,11 @@ def _cost(meeting: Meeting) -> float:
     return meeting.cost
 
 
-def _open_nodes(side: BestFirst) -> int:
+def _open_nodes(side: BestFirstSearch) -> int:
     return len(side.frontier)
 
 
-def _route_through(middle: Any, forward: BestFirst, backward: BestFirst) -> list[Any]:
+def _route_through(middle: Any, forward: BestFirstSearch, backward: BestFirstSearch) -> list[Any]:
     halves = []
     for side in forward, backward:
         if (half := side.retrace(middle)) is None:
@@ -126,7 +126,7 @@ def _route_through(middle: Any, forward: BestFirst, backward: BestFirst) -> list
     return route
 
 
-def _route_by_one_side(side: BestFirst, end: Any) -> list[Any]:
+def _route_by_one_side(side: BestFirstSearch, end: Any) -> list[Any]:
     """The other side's moves do not lead back, so search again to find where they differ."""
     moves = side.task.problem.moves(backward=side.backward)
     problem = Problem(side.roots, (end,), None, moves, None, own_moves=False)

@@ -11,7 +11,7 @@ from typing import Any, ClassVar
 from attrs import frozen
 
 from nsearch.algorithms.bidirectional import both_sides, meet
-from nsearch.engine.assembly import BestFirst
+from nsearch.engine.assembly import BestFirstSearch
 from nsearch.engine.loops.base import Space, addable_estimate
 from nsearch.engine.task import Events, LoopAlgorithm, Task
 from nsearch.protocols import Frontier, Heuristic, Node
@@ -38,6 +38,8 @@ class BidirectionalAStar(LoopAlgorithm):
     bidirectional: ClassVar[bool] = True
 
     def search(self, task: Task) -> Events:
+        if task.problem.backward_heuristic is None:  # Another algorithm is calling this one.
+            task.problem.backward_heuristic = self.backward_heuristic
         forward, backward = both_sides(task, self)
         for side, other in (forward, backward), (backward, forward):
             opposite = side.backend.space(other.heuristic, backward=other.backward)
@@ -72,7 +74,7 @@ class AddingError:
         return len(self.frontier)
 
 
-def _priority(node: Node, side: BestFirst, other: BestFirst) -> Any:
+def _priority(node: Node, side: BestFirstSearch, other: BestFirstSearch) -> Any:
     state, g = side.unpack(node)
     h, opposite = (addable_estimate(each.estimate(state), g) for each in (side, other))
     return g + h + max(g - opposite, 0)

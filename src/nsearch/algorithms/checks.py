@@ -10,7 +10,7 @@ from nsearch.engine.numbers import plain
 def read_number(name: str, value: Any, least: int) -> Any:
     if isinstance(value, bool) or not isinstance(value, Real):
         raise TypeError(f"{name} must be a number, not {value!r}")
-    if not float(value) >= least:
+    if value != value or value < least:
         raise ValueError(f"{name} must be {least} or more, not {value!r}")
     return int(value) if isinstance(value, Integral) else plain(value)
 

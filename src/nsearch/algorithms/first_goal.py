@@ -2,14 +2,15 @@
 
 from math import inf
 
-from nsearch.algorithms.a_star import begin
-from nsearch.engine.assembly import BestFirst
+from nsearch.algorithms.bounds import report_bounds
+from nsearch.engine.assembly import BestFirstSearch
 from nsearch.engine.task import Events
 
 
-def first_goal(search: BestFirst) -> Events:
+def first_goal(search: BestFirstSearch) -> Events:
     """Yield the route to the first goal that leaves the frontier."""
-    begin(search, weight=inf)
+    report_bounds(search, weight=inf)
+    search.begin()
     goal = yield from search.next_goal()
     if goal is None:
         raise search.failure()

@@ -1,18 +1,22 @@
 """IDA*: depth-first search within a bound on g + h, which rises until a goal lies within it."""
 
+from collections.abc import Callable
 from functools import partial
 from math import inf
-from typing import Any, ClassVar
+from typing import Any, ClassVar, TypeAlias
 
 from attrs import field, frozen
 
 from nsearch.algorithms.bound_schedule import BoundSchedule
 from nsearch.algorithms.checks import read_whole
-from nsearch.algorithms.shared_iteration import next_goal
-from nsearch.engine.assembly import DepthFirst, depth_first
+from nsearch.algorithms.shared_iteration import shared_next_goal
+from nsearch.engine.assembly import DepthFirstSearch, depth_first
 from nsearch.engine.numbers import at_most_true, exactly_addable
 from nsearch.engine.task import Events, LoopAlgorithm, Pausing, Task
 from nsearch.engine.traversal import Traversal
+from nsearch.protocols import Node
+
+NextGoal: TypeAlias = Callable[[DepthFirstSearch, float], Pausing[Node | None]]
 
 
 @frozen
@@ -32,19 +36,11 @@ class IDAStar(LoopAlgorithm):
     memory_advice: ClassVar[str] = ""
 
     def search(self, task: Task) -> Events:
-        search = depth_first(task, self, best_child_first=self.best_child_first)
-        builder = _Builder(self.best_child_first, self.informed)
-        yield task.solution((yield from deepen(search, partial(next_goal, builder))), ratio=1)
+        route = yield from deepen(self.assemble(task), partial(shared_next_goal, self.assemble))
+        yield task.solution(route, ratio=1)
 
-
-@frozen
-class _Builder(IDAStar):
-    """What each worker runs when an iteration is shared: it only builds the same search."""
-
-    informed: bool = True  # type: ignore[misc]
-
-    def search(self, task: Task) -> Any:
-        yield depth_first(task, self, best_child_first=self.best_child_first)
+    def assemble(self, task: Task) -> DepthFirstSearch:
+        return depth_first(task, self, best_child_first=self.best_child_first)
 
 
 @frozen
@@ -77,7 +73,9 @@ class EnhancedIDAStar(LoopAlgorithm):
         yield task.solution((yield from deepen(search)), ratio=1)
 
 
-def deepen(search: DepthFirst, next_goal: Any = Traversal.next_goal) -> Pausing[list[Any]]:
+def deepen(
+    search: DepthFirstSearch, next_goal: NextGoal = Traversal.next_goal
+) -> Pausing[list[Any]]:
     """Run iterations until no route can cost less than the best one found, and return that."""
     loop, meter, as_cost = search.loop, search.task.meter, search.backend.unpack_cost
     schedule = BoundSchedule(proved=exactly_addable(search.lowest_estimate(), 0))
@@ -97,12 +95,12 @@ def deepen(search: DepthFirst, next_goal: Any = Traversal.next_goal) -> Pausing[
         else:
             schedule.retreat()
     if route is None:
-        loop.dead_ends += search.lowest_estimate() == inf
+        loop.dead_ends += search.lowest_estimate() == inf  # Then no iteration was begun.
         raise search.failure()
     return route
 
 
-def _begin_iteration(search: DepthFirst, bound: float) -> None:
+def _begin_iteration(search: DepthFirstSearch, bound: float) -> None:
     search.task.meter.iterations += 1
     search.loop.bound, search.loop.next_bound = bound, inf
     for part in search.loop.paused, search.frontier, search.visited:

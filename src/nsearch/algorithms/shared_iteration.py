@@ -5,21 +5,25 @@ a single search would stand after that work. So moves and counts are those of a 
 the main loop can take over from any outcome: it does so to accept a goal or to raise an error.
 """
 
+from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from math import ceil, inf
+from threading import Event
 from time import perf_counter
-from typing import Any
+from typing import Any, TypeAlias
 
 from attrs import Factory, evolve, frozen
 
-from nsearch.engine.assembly import DepthFirst
+from nsearch.engine.assembly import DepthFirstSearch
 from nsearch.engine.problem import Problem
 from nsearch.engine.sharing import SharedStack, is_shared, workers_for
 from nsearch.engine.task import LoopAlgorithm, Pausing, Task, to_the_end
 from nsearch.errors import LimitReached
 from nsearch.protocols import Node
-from nsearch.runtime.meter import Cancellation, Meter
+from nsearch.runtime.meter import Meter
+
+Assemble: TypeAlias = Callable[[Task], DepthFirstSearch]
 
 FIRST_EXPANSIONS = 1 << 12
 PIECE_SECONDS = 0.04  # A search runs alone for so long, and no piece is given less.
@@ -32,19 +36,21 @@ class Job:
     """What a worker needs to build the search."""
 
     problem: Problem
-    builder: LoopAlgorithm  # Yields its search in place of running it.
+    algorithm: LoopAlgorithm
+    assemble: Assemble
     form_of: Any
     bound: float
     ceiling: float
-    ended: Cancellation | None  # Threads have this, and so stop at once and reuse their searches.
-    idle: list[DepthFirst] = Factory(list)
+    ended: Event | None  # Threads have this, and so stop at once and reuse their searches.
+    idle: list[DepthFirstSearch] = Factory(list)
 
-    def idle_search(self) -> DepthFirst:
+    def idle_search(self) -> DepthFirstSearch:
         with suppress(IndexError):
             return self.idle.pop()
         meter = Meter(cancelled=self.ended, shows_progress=False)
-        task = Task(evolve(self.problem), self.builder, meter, {})
-        return next(self.form_of(task).search())  # type: ignore[no-any-return]
+        task = Task(evolve(self.problem), self.algorithm, meter, {})
+        self.form_of(task).search()  # This gives the task its compiled backend, and runs nothing.
+        return self.assemble(task)
 
 
 @frozen
@@ -76,8 +82,8 @@ class Progress:
         return self.after or None
 
 
-def next_goal(
-    builder: LoopAlgorithm, search: DepthFirst, expansions: float
+def shared_next_goal(
+    assemble: Assemble, search: DepthFirstSearch, expansions: float
 ) -> Pausing[Node | None]:
     """Do as `search.next_goal` does, with the help of workers once that would pay."""
     loop, task = search.loop, search.task
@@ -85,32 +91,34 @@ def next_goal(
     while search.visited is None:
         began = perf_counter()
         goal = yield from search.next_goal(min(alone, until - loop.expanded))
-        if goal is not None or not loop.paused or loop.expanded >= until:
+        if goal is not None or search.is_finished or loop.expanded >= until:
             return goal
         if not task.meter.compiled or search.stored() > DEEPEST_PATH:
             break
         seconds = (perf_counter() - began) * (alone > FIRST_EXPANSIONS)  # The first may compile.
         if is_shared(task) and seconds > PIECE_SECONDS / 2 and seconds > _piece_seconds(search) / 2:
             with suppress(LimitReached):  # The loop meets it too, and pauses there.
-                _share(search, builder, until, alone / seconds)
+                _share(search, assemble, until, alone / seconds)
                 break
         else:
             alone *= 2
     return (yield from search.next_goal(until - loop.expanded))
 
 
-def _piece_seconds(search: DepthFirst) -> float:
+def _piece_seconds(search: DepthFirstSearch) -> float:
     began = perf_counter()
     _saved(search)
     return max(PIECE_SECONDS, RUN_PER_UNPACKING * (perf_counter() - began))
 
 
-def _share(search: DepthFirst, builder: LoopAlgorithm, until: float, rate: float) -> None:
+def _share(search: DepthFirstSearch, assemble: Assemble, until: float, rate: float) -> None:
     loop, task, meter = search.loop, search.task, search.task.meter
     problem = evolve(task.problem, heuristic=search.heuristic)
     reached, least = _saved(search), _piece_seconds(search)
     with workers_for(task, spare=0) as workers:
-        job = Job(problem, builder, task.form_of, loop.bound, loop.ceiling, workers.ended)
+        job = Job(
+            problem, task.algorithm, assemble, task.form_of, loop.bound, loop.ceiling, workers.ended
+        )
         stack = SharedStack(partial(_explore, job))
         stack.add(reached)
         outcomes = stack.outcomes(workers, meter, ceil(rate * least), inf)
@@ -127,7 +135,7 @@ def _share(search: DepthFirst, builder: LoopAlgorithm, until: float, rate: float
             _load(search, evolve(reached, floor=0))
 
 
-def _count(progress: Progress, search: DepthFirst) -> None:
+def _count(progress: Progress, search: DepthFirstSearch) -> None:
     loop = search.loop
     for counter in loop, search.task.meter:
         counter.expanded += progress.expanded
@@ -156,13 +164,13 @@ def _explore(job: Job, piece: Piece, budget: int) -> Progress:
     return Progress(after, goal is not None, *counts)
 
 
-def _saved(search: DepthFirst) -> Piece:
+def _saved(search: DepthFirstSearch) -> Piece:
     """Read the stack of a search that has paused."""
     nodes = [(search.backend.unpack(state), g, depth) for state, g, depth in search.open_nodes()]
     return Piece(search.route_to(search.loop.paused[0])[:-1], nodes[::-1])
 
 
-def _load(search: DepthFirst, piece: Piece) -> None:
+def _load(search: DepthFirstSearch, piece: Piece) -> None:
     backend, loop, nodes = search.backend, search.loop, piece.nodes[piece.floor :]
     path = piece.path[: nodes[-1][2]] if nodes else []
     loop.paused.clear()

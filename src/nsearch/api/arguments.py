@@ -1,6 +1,7 @@
 """Turns the arguments that users pass into a task for the engine."""
 
 from collections.abc import Callable, Mapping
+from itertools import chain
 from operator import methodcaller
 from typing import Any, Generic, TypeVar
 
@@ -48,7 +49,8 @@ class AnyOf(Generic[S_co]):
     def __init__(self, *states: S_co) -> None:
         if not states:
             raise ValueError("AnyOf needs at least one state")
-        object.__setattr__(self, "states", states)
+        each = (state.states if isinstance(state, AnyOf) else (state,) for state in states)
+        object.__setattr__(self, "states", tuple(chain.from_iterable(each)))
 
 
 def make_task(
@@ -153,6 +155,8 @@ def _checked_states(starts: tuple[Any, ...], goals: tuple[Any, ...], own_moves: 
         goals = (first.default_goal(),)
     if goals and isinstance(goals[0], set) and not isinstance(first, frozenset):
         raise TypeError(f"for several goals, write AnyOf(*goals), not {goals[0]!r:.200}")
+    if not callable(first) and any(callable(each) and is_predicate(each, first) for each in goals):
+        raise TypeError("AnyOf takes states; to combine a predicate with others, write one for all")
     for state in *starts, *goals:
         require_hashable(state)
     return goals

@@ -2,7 +2,6 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Mapping
-from contextlib import suppress
 from functools import cached_property
 from graphlib import CycleError, TopologicalSorter
 from math import inf
@@ -13,10 +12,10 @@ from typing_extensions import Unpack
 
 from nsearch.algorithms.checks import read_number
 from nsearch.api.arguments import AnyOf, make_task
-from nsearch.api.goals import is_predicate
+from nsearch.api.goals import is_predicate, why_goal_is_odd
 from nsearch.api.options import Options, checked, refuse_except
 from nsearch.api.streams import results_of
-from nsearch.engine.assembly import BestFirst, best_first
+from nsearch.engine.assembly import BestFirstSearch, best_first
 from nsearch.engine.numbers import costs_no_more, just_above
 from nsearch.engine.problem import never
 from nsearch.engine.route_graph import RouteGraph
@@ -24,8 +23,11 @@ from nsearch.engine.task import LoopAlgorithm, Pause, Task, price
 from nsearch.errors import Unsolvable
 from nsearch.protocols import Successors
 from nsearch.puzzles.tiles.board import Board
+from nsearch.puzzles.tiles.start_and_goal import read_pair
 from nsearch.results import Solution, Stats
 from nsearch.runtime.meter import Meter
+
+CHANGED = "the moves or their costs have changed since they were explored; explore again"
 
 
 def explore(
@@ -75,7 +77,7 @@ class ReachAll(LoopAlgorithm):
     informed: ClassVar[bool] = False
     memory_advice: ClassVar[str] = ". Give max_cost= to explore a part of the space"
 
-    def search(self, task: Task) -> Iterator[BestFirst | Pause]:
+    def search(self, task: Task) -> Iterator[BestFirstSearch | Pause]:
         search = best_first(task, self, keep_tree=True)
         search.loop.ceiling = just_above(self.max_cost)
         search.begin()
@@ -99,18 +101,22 @@ class Reached(Mapping[Any, float]):
     [(0, 0), (0, 1), (1, 0), (1, 1)]
     """
 
-    def __init__(self, search: BestFirst, max_cost: float, backward: bool) -> None:
+    def __init__(self, search: BestFirstSearch, max_cost: float, backward: bool) -> None:
         self._search, self._max_cost, self._backward = search, max_cost, backward
         self._graph = RouteGraph(search, Meter(shows_progress=False))
         self.stats: Stats = search.task.meter.stats()
         # The tree lists each state once, by rising cost. Its last few may be past the limit.
         self._size = len(self._graph.tree.states)
-        while self._size and not self._is_within_limit(self._cost_at(self._size - 1)):
+        while self._size and not self._is_within_limit(self._size - 1):
             self._size -= 1
+        self._highest = self._cost_at(self._size - 1)
 
     def __getitem__(self, state: Any) -> float:
-        cost = self._search.cost_of(self._read(state))
-        if cost is None or not self._is_within_limit(cost):
+        try:
+            cost = self._search.cost_of(self._read(state))
+        except ValueError:  # It is text that makes no board.
+            cost = None
+        if cost is None or cost > self._highest:
             raise KeyError(state)
         return cost  # type: ignore[no-any-return]
 
@@ -131,6 +137,8 @@ class Reached(Mapping[Any, float]):
             raise Unsolvable(f"{goal!r} was not reached{where}")
         task, route = self._search.task, self._route_to(ends[0])
         moves, costs = price(route, task.problem.successors)
+        if not costs_no_more(sum(costs), self[ends[0]], len(route)):
+            raise ValueError(CHANGED)
         if self._backward:
             route, moves, costs = route[::-1], moves[::-1], costs[::-1]
         return evolve(task.priced(route, moves, costs, 1), stats=self.stats)
@@ -171,6 +179,8 @@ class Reached(Mapping[Any, float]):
         while pending:
             if (state := pending.pop()) not in origins:
                 origins[state] = [each.origin for each in self._graph.best_arrivals(state, moves)]
+                if not origins[state] and state not in self._starts:
+                    raise ValueError(CHANGED)
                 pending += origins[state]
         return origins
 
@@ -179,10 +189,7 @@ class Reached(Mapping[Any, float]):
             args = self._search.task.problem.args
             ends = (state for state in self if goal(state, *args))
         else:
-            given = map(self._read, goal.states if isinstance(goal, AnyOf) else (goal,))
-            ends = iter(
-                sorted(filter(self.__contains__, dict.fromkeys(given)), key=self.__getitem__)
-            )  # type: ignore[assignment]
+            ends = (state for state in self._read_goals(goal))
         found: list[Any] = []
         for end in ends:
             if not found:
@@ -197,7 +204,7 @@ class Reached(Mapping[Any, float]):
         places = range(self._size)
         first, end = (find(places, cost, key=self._cost_at) for find in (bisect_left, bisect_right))
         place = next(place for place in range(first, end) if tree.states[place] == packed)
-        return self._search.route_to((packed, cost, tree.parents[place]))
+        return self._route_at(place)
 
     def _state_at(self, place: int) -> Any:
         return self._search.backend.unpack(self._graph.tree.states[place])
@@ -205,16 +212,30 @@ class Reached(Mapping[Any, float]):
     def _cost_at(self, place: int) -> float:
         return self._search.cost_of(self._state_at(place))  # type: ignore[no-any-return]
 
-    def _is_within_limit(self, cost: float) -> bool:
-        return cost < self._search.loop.ceiling and costs_no_more(cost, self._max_cost, 16)
+    def _is_within_limit(self, place: int) -> bool:
+        cost = self._cost_at(place)
+        return cost <= self._max_cost or costs_no_more(
+            cost, self._max_cost, len(self._route_at(place))
+        )
+
+    def _route_at(self, place: int) -> list[Any]:
+        tree = self._graph.tree
+        return self._search.route_to((tree.states[place], 0, tree.parents[place]))
 
     def _read(self, state: Any) -> Any:
         """Let a board be given as text, as it may be anywhere else."""
         root = self._search.roots[0]
         if isinstance(root, Board) and not isinstance(state, Board):
-            with suppress(TypeError, ValueError):
-                return root.with_tiles(Board(state, root.shape).tiles)
+            return root.with_tiles(read_pair(root, state)[1].tiles)
         return state
+
+    def _read_goals(self, goal: Any) -> list[Any]:
+        goals = list(map(self._read, goal.states if isinstance(goal, AnyOf) else (goal,)))
+        reached = [each for each in dict.fromkeys(goals) if each in self]
+        problem = evolve(self._search.task.problem, goals=tuple(goals))
+        if not reached and (cause := why_goal_is_odd(problem)):
+            raise TypeError(f"{cause}. For several goals, write AnyOf(*goals)")
+        return sorted(reached, key=self.__getitem__)
 
 
 def _has_own_moves(start: Any) -> bool:

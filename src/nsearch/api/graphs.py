@@ -1,7 +1,8 @@
 """Successor functions for graphs that are given in other ways."""
 
-from collections.abc import Callable, Hashable, Iterable, Mapping
-from typing import Any
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
+from numbers import Number
+from typing import Any, cast
 
 from attrs import frozen
 
@@ -27,25 +28,30 @@ def neighbours(function: Callable[..., Iterable[Hashable]]) -> Successors:
     return _Neighbours(function)
 
 
-def graph(edges: Any, weight: str = "weight") -> Successors:
+def graph(edges: Any, weight: str | Callable[[Any, Any, Any], float] | None = None) -> Successors:
     """Make successors from a mapping of each state to its neighbours, or from a networkx graph.
 
     A move is named by the state that it leads to. A state that is no key has no moves.
 
     Args:
         edges: For each state, a mapping from each neighbour to a cost or to the edge's
-            attributes; or just a collection of neighbours, which cost 1.
-        weight: The attribute that holds an edge's cost. An edge without it costs 1.
+            attributes; a list of `(neighbour, cost)`; or just the neighbours, which cost 1.
+        weight: The attribute that holds an edge's cost, or a function of its two ends and its
+            attributes. By default it is "weight", and an edge without that costs 1.
 
     >>> from nsearch import solve
     >>> roads = {"S": {"A": 1, "G": 5}, "A": {"G": 2}}
     >>> solve("S", "G", successors=graph(roads)).states
     ('S', 'A', 'G')
     """
-    if not (hasattr(edges, "__getitem__") and hasattr(edges, "__contains__")):
-        raise TypeError(f"graph takes a mapping of mappings, not {edges!r:.200}")
     # The dict that networkx's own algorithms read. Its public views are three times as slow.
-    return _Graph(getattr(edges, "_adj", edges), weight)
+    exits = getattr(edges, "_adj", edges)
+    if not (isinstance(exits, Mapping) and isinstance(next(iter(exits.values()), ()), Iterable)):
+        raise TypeError(
+            "graph takes a mapping from each state to its neighbours, such as "
+            f"{{'a': {{'b': 2}}}}, or a networkx graph; not {edges!r:.200}"
+        )
+    return _Graph(exits, weight)
 
 
 @frozen
@@ -58,28 +64,40 @@ class _Neighbours:
 
 @frozen
 class _Graph:
-    edges: Any
-    weight: str
+    edges: Mapping[Any, Any]
+    weight: str | Callable[[Any, Any, Any], float] | None
 
-    def __call__(self, state: Any) -> list[tuple[Any, Any, float]]:
-        try:
-            exits = self.edges[state]
-        except KeyError:
-            return []
+    def __call__(self, state: Any, *args: Any) -> Iterator[tuple[Any, Any, float]]:
+        exits, key = self.edges.get(state, ()), self.weight or "weight"
         if type(exits) is not dict and not isinstance(exits, Mapping):
-            return [(child, child, 1) for child in exits]
-        moves = []
+            yield from (self._listed(state, item) for item in exits)
+            return
         for child, edge in exits.items():
-            cost = edge.get(self.weight) if type(edge) is dict else edge
-            if type(cost) is float or type(cost) is int:
-                moves.append((child, child, cost))
+            cost = edge.get(key) if type(edge) is dict else edge
+            if (type(cost) is float or type(cost) is int) and type(key) is str:
+                yield child, child, cost
             else:
-                moves += [(child, child, each) for each in self._costs(edge)]
-        return moves
+                yield from ((child, child, each) for each in self._costs(state, child, edge))
 
-    def _costs(self, edge: Any) -> list[float]:
+    def _listed(self, state: Any, item: Any) -> tuple[Any, Any, float]:
+        """Read a neighbour, or a pair of one and its cost, which has another type than a state."""
+        if not isinstance(item, tuple | list) or (type(item) is tuple and item in self.edges):
+            return item, item, 1
+        if len(item) == 2 and isinstance(item[1], Number) and type(item[0]) is type(state):
+            return item[0], item[0], cast(float, item[1])
+        if not isinstance(state, tuple):
+            raise TypeError(f"{state!r} lists {item!r}; write a neighbour, or (neighbour, cost)")
+        return item, item, 1
+
+    def _costs(self, state: Any, child: Any, edge: Any) -> list[float]:
+        if callable(self.weight):
+            cost = self.weight(state, child, edge)
+            return [] if cost is None else [cost]
         if not isinstance(edge, Mapping):
             return [edge]
         # A multigraph maps a key for each parallel edge to its attributes.
         is_parallel = edge and all(isinstance(each, Mapping) for each in edge.values())
-        return [each.get(self.weight, 1) for each in (edge.values() if is_parallel else [edge])]
+        edges = edge.values() if is_parallel else [edge]
+        if self.weight is not None and not all(self.weight in each for each in edges):
+            raise ValueError(f"the edge from {state!r} to {child!r} has no {self.weight!r}")
+        return [each.get(self.weight or "weight", 1) for each in edges]

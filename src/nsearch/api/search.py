@@ -3,40 +3,31 @@
 from collections import deque
 from collections.abc import Callable, Iterator, Mapping
 from functools import partial
-from threading import Lock
+from math import inf
+from threading import Event, RLock, Thread
 from time import perf_counter
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any
 
-from attrs import define, evolve
+from attrs import define
 from typing_extensions import Unpack
 
 from nsearch.algorithms import Greedy
-from nsearch.api.arguments import compiled_form, make_task
-from nsearch.api.goals import drop_unreachable, watch_goal_type, with_cause
+from nsearch.api.arguments import make_task
 from nsearch.api.options import LIMITS, Limits, Options, checked
+from nsearch.api.runner import Runner
 from nsearch.engine.assembly import best_first
-from nsearch.engine.diagnosis import raised_by_engine
-from nsearch.engine.numbers import ratio_of
-from nsearch.engine.observers import Step
+from nsearch.engine.observers import Observer, Step
 from nsearch.engine.problem import MISSING
-from nsearch.engine.switch import run_task
-from nsearch.engine.task import Algorithm, Events, Task, price, to_the_end
-from nsearch.errors import LimitReached, SearchError, Unsolvable, unknown_name
+from nsearch.engine.task import Algorithm, Task, price, to_the_end
+from nsearch.errors import LimitReached, unknown_name
 from nsearch.protocols import Successors
-from nsearch.results import Solution, Stats
-from nsearch.runtime.meter import Cancellation
+from nsearch.results import Solution
+from nsearch.runtime.meter import SLICE_SECONDS, Meter
+
+if TYPE_CHECKING:
+    from concurrent.futures import Future
 
 GREEDY_NODES = 2000  # For `closest`, where the algorithm keeps no open list.
-
-
-@define
-class _Cancellation:
-    """Lighter than a `threading.Event`, which takes longer to make than an easy search takes."""
-
-    asked: bool = False
-
-    def is_set(self) -> bool:
-        return self.asked
 
 
 class Search:
@@ -54,9 +45,6 @@ class Search:
     31
     """
 
-    _events: Events | None  # Of the attempt under way.
-    _steps: deque[Step] | None  # Those not read yet, while someone is reading.
-
     def __init__(
         self,
         start: Any,
@@ -66,20 +54,19 @@ class Search:
         successors: Successors | None = None,
         **options: Unpack[Options],
     ) -> None:
-        self._set_up(start, goal, algorithm, checked({**options, "successors": successors}), None)
+        task = make_task(start, goal, algorithm, checked({**options, "successors": successors}))
+        task.meter.cancelled = self._cancelled = Event()
+        self._recorder = _Recorder(task.observer)
+        if task.observer is not None:
+            task.observer = self._recorder
+        self._runner, self._lock = Runner.of(task), RLock()
+        self._handed_over: Solution[Any, Any] | None = None
+        self._preparation: Future[LimitReached | None] | None = None
 
-    @classmethod
-    def with_checked_options(
-        cls,
-        start: Any,
-        goal: Any,
-        algorithm: str | Algorithm,
-        options: Mapping[str, Any],
-        cancelled: Cancellation | None = None,
-    ) -> Self:
-        search = cls.__new__(cls)
-        search._set_up(start, goal, algorithm, options, cancelled)
-        return search
+    def __del__(self) -> None:
+        if hasattr(self, "_preparation"):  # Else the arguments were refused.
+            self._cancelled.set()
+            self._runner.release()
 
     def run(self, **limits: Unpack[Limits]) -> Solution[Any, Any]:
         """Search on from where the last run stopped, and return the solution.
@@ -92,8 +79,8 @@ class Search:
                 found. Run it again to carry on.
             Unsolvable: It is proved that no goal can be reached.
         """
-        self._steps = None
-        return self._answer(self._advance(self._limits(limits), bool))
+        self._recorder.steps = None
+        return self._runner.answer(self._advance(self._limits(limits)))
 
     async def run_async(self, **limits: Unpack[Limits]) -> Solution[Any, Any]:
         """Run on a thread, for asyncio. Cancelling the task that awaits this cancels the search."""
@@ -105,7 +92,7 @@ class Search:
         except asyncio.CancelledError:
             self.cancel()
             await asyncio.gather(running, return_exceptions=True)
-            self._cancellation.asked = False
+            self._cancelled.clear()
             raise
 
     def solutions(self, **limits: Unpack[Limits]) -> Iterator[Solution[Any, Any]]:
@@ -115,16 +102,16 @@ class Search:
         best guarantee that has been proved for it.
         """
         given: Mapping[str, float] | None = self._limits(limits)
-        while not self._is_over:
-            before = self._best
-            stop = self._advance(given, partial(self._has_improved_on, before))
-            if self._has_improved_on(before):
-                yield self._answer(stop)
-            if stop is not None:
-                self._answer(stop)
+        runner, stop = self._runner, None
+        while True:
+            if self._has_improved():
+                self._handed_over = runner.answer(stop)
+                yield self._handed_over
+            elif stop is not None or runner.is_over:
+                runner.answer(stop)  # It raises if there is no solution.
                 return
-            given = None
-        self._answer(None)
+            else:
+                stop, given = self._advance(given, self._has_improved), None
 
     def steps(self, **limits: Unpack[Limits]) -> Iterator[Step]:
         """Yield each `Step` that an observer would be given, searching only as far as is read.
@@ -140,7 +127,7 @@ class Search:
                 yield steps.popleft()
             elif stop is not None:
                 raise stop
-            elif self._is_over:
+            elif self._runner.is_over:
                 return
             else:
                 stop, given = self._advance(given, partial(bool, steps)), None
@@ -151,163 +138,103 @@ class Search:
         The solvers of shipped puzzles and your own algorithms keep no open list that nsearch can
         read. For those, a short greedy search stands in.
         """
-        if self._best is not None:
-            return self._best
         with self._lock:
-            task = self._task
-            task.meter.set_limits({})
-            route = task.closest() if task.closest else _closest_by_greed(task)
+            if self._runner.best is not None:
+                return self._runner.best
+            task = self._runner.task
+            route = None
+            if self._preparation is None:
+                route = task.closest() if task.closest else _closest_by_greed(task)
             route = route or [task.starts[0]]
             return task.priced(route, *price(route, task.problem.successors), None)
 
     def cancel(self) -> None:
         """Stop the run that is under way, or else the next one. Any thread may call this."""
-        self._cancellation.asked = True
-
-    def run_once(self) -> Solution[Any, Any]:
-        """Run, and then free the states at once, even if an error keeps this object alive."""
-        try:
-            return self._answer(self._advance(None, bool))
-        finally:
-            self._events = self._task.closest = None
-            self._task.meter.lower_bound, self._task.meter.advice = int, str
-
-    def _set_up(
-        self,
-        start: Any,
-        goal: Any,
-        algorithm: str | Algorithm,
-        options: Mapping[str, Any],
-        cancelled: Cancellation | None,
-    ) -> None:
-        self._task = task = make_task(start, goal, algorithm, options)
-        self._cancellation = _Cancellation()
-        task.meter.cancelled = cancelled or self._cancellation
-        self._lock = Lock()
-        self._events = self._steps = None
-        self._best: Solution[Any, Any] | None = None
-        self._failure: SearchError | None = None
-        self._seconds: float | None = None  # Spent on earlier runs.
-        if reason := drop_unreachable(task.problem):
-            self._failure = Unsolvable(f"the goal cannot be reached: {reason}")
-        self._is_over = self._failure is not None
-        watch_goal_type(task)
+        self._cancelled.set()
 
     def _limits(self, given: Mapping[str, Any]) -> Mapping[str, float]:
         for name in given.keys() - LIMITS:
             raise TypeError(unknown_name("limit", name, LIMITS))
-        defaults = {name: self._task.options.get(name) for name in LIMITS}
+        defaults = {name: self._runner.task.options.get(name) for name in LIMITS}
         return checked({**defaults, **given})
 
     def _advance(
-        self, limits: Mapping[str, float] | None, is_enough: Callable[[], bool]
+        self, limits: Mapping[str, float] | None, is_enough: Callable[[], bool] | None = None
     ) -> LimitReached | None:
-        """Search until that is enough, or the search ends; or else return the limit that it met."""
-        meter = self._task.meter
         with self._lock:
-            if self._is_over:
-                return None
-            meter.began = perf_counter() - (self._seconds or 0)
-            if limits is not None:
-                meter.set_limits(limits)
-            try:
-                with meter:
-                    stop = self._take_events(is_enough)
-            except LimitReached as error:
-                if not meter.raised(error):  # It is from a search within the user's puzzle.
-                    raise
-                stop = error
-            except Unsolvable as error:
-                if not raised_by_engine(error):  # It is from a search within the user's puzzle.
-                    raise
-                stop, self._failure, self._is_over = None, with_cause(error, self._task), True
-            except RuntimeError as error:  # Python's stand-in for this error in a generator.
-                raise error.__cause__ if type(error.__cause__) is StopIteration else error  # noqa: B904
-            finally:
-                self._seconds = meter.seconds
+            stop = self._prepare(limits or {}) or self._runner.advance(limits, is_enough)
             if stop is not None:
-                self._cancellation.asked = False
+                self._cancelled.clear()
             return stop
 
-    def _take_events(self, is_enough: Callable[[], bool]) -> LimitReached | None:
-        # An error leaves a loop halfway through a node, so the next run then starts over.
-        events, self._events = self._events, None
-        if events is None:
-            if self._seconds is not None:
-                self._task.start_over()
-            events = _events(self._task)
-        for event in events:
-            if isinstance(event, LimitReached):
-                self._events = events
-                return event
-            if event is not None and (self._best is None or event.cost <= self._best.cost):
-                self._best = event
-            if is_enough():
-                self._events = events
-                return None
-        self._is_over, self._task.closest = True, None
-        return None
+    def _prepare(self, limits: Mapping[str, float]) -> LimitReached | None:
+        """Build tables on a thread, if a run was too short for them: each would begin anew."""
+        from concurrent.futures import Future, wait
 
-    def _answer(self, stop: LimitReached | None) -> Solution[Any, Any]:
-        best = self._best
-        if best is None:
-            raise stop or self._failure or SearchError("the algorithm ended without a solution")
-        if stop is None:
-            return best
-        ratios = [best.ratio] if best.ratio is not None else []
-        if best.cost <= stop.lower_bound:
-            ratios.append(1)
-        elif stop.lower_bound:
-            ratios.append(ratio_of(best.cost, stop.lower_bound))
-        ratio = min(ratios, default=None)
-        guarantee = best.guarantee if best.ratio == 1 else self._task.guarantee(ratio)
-        stats = max(stop.stats, evolve(best.stats, seconds=stop.stats.seconds), key=_expanded)
-        return evolve(best, ratio=ratio, guarantee=guarantee, stats=stats)
+        runner, meter = self._runner, self._runner.task.meter
+        was_cut_short = runner.seconds is not None and runner.events is None and not runner.is_over
+        if self._preparation is None and was_cut_short and "timeout" in limits:
+            meter.finishes_set_up, self._preparation = True, Future()
+            job = runner, limits, self._preparation
+            Thread(target=_set_up, args=job, name="nsearch-set-up", daemon=True).start()
+        if self._preparation is None:
+            return None
+        deadline = perf_counter() + limits.get("timeout", inf)
+        while not self._preparation.done():
+            if (left := deadline - perf_counter()) <= 0:
+                text = f"the search reached timeout={limits['timeout']} while it was being set up"
+                return LimitReached(text, meter.stats(), 0)
+            wait([self._preparation], min(left, SLICE_SECONDS))
+        done, self._preparation, meter.finishes_set_up = self._preparation, None, False
+        stop = done.result()
+        return stop if "timeout" in limits or self._cancelled.is_set() else None
 
-    def _has_improved_on(self, before: Solution[Any, Any] | None) -> bool:
-        return self._best is not None and (before is None or self._best.cost < before.cost)
+    def _has_improved(self) -> bool:
+        best, before = self._runner.best, self._handed_over
+        return best is not None and (before is None or best.cost < before.cost)
 
     def _watch(self) -> deque[Step]:
         """Return the queue of steps. An unwatched search starts over, and passes what it did."""
-        task = self._task
-        if not isinstance(task.observer, _Recorder):
-            has_begun = task.observer is None and self._seconds is not None
-            task.observer = _Recorder(self, task.observer, task.meter.expanded if has_begun else 0)
-            if has_begun:
-                self._events = None
-        if self._steps is None:
-            self._steps = deque()
-        return self._steps
+        runner, recorder = self._runner, self._recorder
+        if runner.task.observer is None:
+            self._prepare({})
+            runner.task.observer, runner.events = recorder, None
+            recorder.repeated = runner.task.meter.expanded
+        if recorder.steps is None:
+            recorder.steps = deque()
+        return recorder.steps
 
 
 @define
 class _Recorder:
-    search: Search
-    observer: Callable[[Step], object] | None
-    repeated: int  # Expansions that an earlier run made already.
+    """An observer that queues the steps while someone is reading them."""
+
+    observer: Observer | None
+    steps: deque[Step] | None = None
+    repeated: int = 0  # Expansions that an unwatched run made already.
+    _expanded: int = 0
 
     def __call__(self, step: Step) -> None:
         if self.observer is not None:
             self.observer(step)
-        if self.search._steps is not None and self.search._task.meter.expanded >= self.repeated:
-            self.search._steps.append(step)
+        self._expanded += step.kind == "expanded"
+        if self.steps is not None and (self._expanded > self.repeated or not self.repeated):
+            self.steps.append(step)
 
 
-def _expanded(stats: Stats) -> int:
-    """An attempt that started over may have been stopped before it caught up."""
-    return stats.expanded
-
-
-def _events(task: Task) -> Events:
-    for start in task.starts:
-        if task.is_goal(start):
-            task.report("goal", start, 0)
-            return iter([task.priced([start], [], [], 1)])
-    return run_task(task, compiled_form(task))
+def _set_up(
+    runner: Runner, limits: Mapping[str, float], outcome: "Future[LimitReached | None]"
+) -> None:
+    try:
+        outcome.set_result(runner.advance(limits, is_enough=lambda: True))
+    except BaseException as error:
+        outcome.set_exception(error)
 
 
 def _closest_by_greed(task: Task) -> list[Any] | None:
-    greedy = Task(task.problem, Greedy(), task.meter.for_subtask(), {})
+    if not task.meter.expanded:
+        return None
+    greedy = Task(task.problem, Greedy(), Meter(), {})
     search = best_first(greedy, greedy.algorithm, Greedy.order, reopen=False)
     search.begin()
     goal = to_the_end(search.next_goal(min(task.meter.expanded, GREEDY_NODES)))

@@ -5,9 +5,9 @@ from typing import Any, Protocol, TypeAlias, TypeVar, overload
 
 from typing_extensions import Unpack
 
-from nsearch.api.arguments import AnyOf
+from nsearch.api.arguments import AnyOf, make_task
 from nsearch.api.options import Options, checked
-from nsearch.api.search import Search
+from nsearch.api.runner import Runner
 from nsearch.engine.problem import MISSING
 from nsearch.engine.task import Algorithm
 from nsearch.protocols import State
@@ -97,4 +97,4 @@ def solve(
     >>> solve("283104765", "123804765", algorithm="ida*").moves
     ('U', 'L', 'D', 'R')
     """
-    return Search.with_checked_options(start, goal, algorithm, checked(options)).run_once()
+    return Runner.of(make_task(start, goal, algorithm, checked(options))).solve()

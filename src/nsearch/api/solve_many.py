@@ -11,8 +11,9 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 from typing_extensions import Unpack
 
 from nsearch.algorithms.presets import choose_algorithm
+from nsearch.api.arguments import make_task
 from nsearch.api.options import Options, checked
-from nsearch.api.search import Search
+from nsearch.api.runner import Runner
 from nsearch.engine.problem import MISSING
 from nsearch.engine.task import Algorithm
 from nsearch.errors import SearchError
@@ -136,10 +137,11 @@ def _attempt(
     if isinstance(start, Exception):
         return start
     try:
-        search = Search.with_checked_options(start, goal, algorithm, options, cancelled)
+        runner = Runner.of(make_task(start, goal, algorithm, options))
     except (TypeError, ValueError) as malformed:
         return malformed
+    runner.task.meter.cancelled = cancelled
     try:
-        return search.run_once()
+        return runner.solve()
     except SearchError as failure:
         return failure.with_traceback(None)

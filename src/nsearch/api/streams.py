@@ -25,4 +25,5 @@ def results_of(task: Task) -> Iterator[Any]:
                         task.meter.hide_progress()
                         yield event
     finally:
-        task.closest, task.meter.lower_bound = None, int
+        task.closest = None
+        task.meter.forget_search()

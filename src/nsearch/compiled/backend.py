@@ -21,6 +21,7 @@ from nsearch.compiled.containers.heaps import COST_LIMIT, PackedBuckets, PackedH
 from nsearch.compiled.containers.prefetch import Prefetching, add_prefetching
 from nsearch.compiled.containers.vectors import LINK, Queue, Vector
 from nsearch.compiled.kernels.loader import load
+from nsearch.compiled.origins import PackedOrigins
 from nsearch.compiled.packing import Packing
 from nsearch.engine.backend import Backend
 from nsearch.engine.loops.base import Goal, Loop, Space
@@ -162,6 +163,9 @@ class PackedBackend(Backend):
     def states_in(self, first: Iterable[Node], queued: Any) -> Sequence[Any]:
         nodes = np.array(list(first), self.node_type), queued.waiting()
         return Column(np.concatenate([each["f0"] for each in nodes]))  # type: ignore[return-value]
+
+    def origins(self, loop: Loop, tree: SearchTree) -> PackedOrigins:
+        return PackedOrigins(self.packing, loop.space, tree.states)
 
     def tune(self, loop: Loop, visited: Visited | None) -> None:
         plain = loop.space

@@ -8,6 +8,8 @@ from nsearch.protocols import Compilable, HasGoal
 
 P = TypeVar("P")
 
+GENERATOR = 0x20  # A flag of code objects.
+
 # Compiled code stands in for all of these, so it is void once any of them is overridden.
 COMPILED_METHODS = ("successors", "predecessors", "heuristic", "__eq__")
 
@@ -43,9 +45,16 @@ def _class_overrides_moves(cls: type) -> bool:
 
 def _overrides(cls: type, base: type, name: str) -> bool:
     inherited = getattr(base, name, None)
-    is_declared_only = getattr(inherited, "__isabstractmethod__", False) or getattr(
-        base, "_is_protocol", False
-    )
-    if inherited is None or inherited is object.__eq__ or is_declared_only:
+    if inherited is None or inherited is object.__eq__ or _is_placeholder(inherited):
         return False
     return getattr(cls, name) is not inherited
+
+
+def _is_placeholder(method: object) -> bool:
+    """Tell whether a method is abstract, does nothing, or only raises `NotImplementedError`."""
+    code = getattr(method, "__code__", None)
+    if code is None or getattr(method, "__isabstractmethod__", False):
+        return code is not None
+    is_empty = not code.co_names and all(isinstance(each, str | None) for each in code.co_consts)
+    is_empty = is_empty and not code.co_flags & GENERATOR
+    return is_empty or code.co_names[:1] == ("NotImplementedError",)

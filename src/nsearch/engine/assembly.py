@@ -19,14 +19,14 @@ from nsearch.engine.priorities import SUM, Order
 from nsearch.engine.search_tree import NoTree
 from nsearch.engine.task import LoopAlgorithm, Task
 from nsearch.engine.traversal import Traversal
-from nsearch.frontiers import Beam, Heap
+from nsearch.frontiers import Beam, Buckets, Heap
 from nsearch.frontiers.batching import Batching
 from nsearch.protocols import EstimatesBatches, Frontier, Heuristic, Node
 from nsearch.visited import Bounded
 
-BestFirst: TypeAlias = Traversal[BestFirstLoop]
-BreadthFirst: TypeAlias = Traversal[BreadthFirstLoop]
-DepthFirst: TypeAlias = Traversal[DepthFirstLoop]
+BestFirstSearch: TypeAlias = Traversal[BestFirstLoop]
+BreadthFirstSearch: TypeAlias = Traversal[BreadthFirstLoop]
+DepthFirstSearch: TypeAlias = Traversal[DepthFirstLoop]
 
 
 def best_first(
@@ -39,7 +39,7 @@ def best_first(
     count_moves: bool = False,
     backward: bool = False,
     keep_tree: bool = False,
-) -> BestFirst:
+) -> BestFirstSearch:
     """Return a best-first search with the algorithm's choice of frontier and visited set.
 
     Args:
@@ -83,7 +83,9 @@ def best_first(
     )
 
 
-def breadth_first(task: Task, algorithm: LoopAlgorithm, *, routes: bool = True) -> BreadthFirst:
+def breadth_first(
+    task: Task, algorithm: LoopAlgorithm, *, routes: bool = True
+) -> BreadthFirstSearch:
     """Return a breadth-first search. One without `routes` keeps no way back."""
     links = routes and not _can_retrace(task, algorithm)
     backend = task.backend(task.problem, task.meter, Needs("moves", links))
@@ -117,7 +119,7 @@ def depth_first(
     best_child_first: bool = False,
     table_size: int | None = None,
     count_moves: bool = False,
-) -> DepthFirst:
+) -> DepthFirstSearch:
     """Return a depth-first search. It has a visited set only if given one, or a size for one."""
     backend = task.backend(task.problem, task.meter, Needs("any", links=True))
     heuristic = task.heuristic() if algorithm.informed else None
@@ -151,7 +153,7 @@ def depth_first(
     )
 
 
-def estimate_in_batches(search: BestFirst) -> None:
+def estimate_in_batches(search: BestFirstSearch) -> None:
     """If the heuristic takes batches, have the frontier ask it in place of the loop."""
     heuristic: object = search.heuristic
     if not offers(heuristic, EstimatesBatches) or search.reporter is not None:
@@ -159,7 +161,7 @@ def estimate_in_batches(search: BestFirst) -> None:
     priorities = partial(_priorities, search, heuristic)
     if isinstance(search.frontier, Beam):  # It takes from its candidates a whole layer at a time.
         search.frontier.candidates = Batching(priorities, 1, search.task.is_goal)
-    elif isinstance(search.frontier, Heap):
+    elif isinstance(search.frontier, Heap | Buckets):
         batching = Batching(priorities, heuristic.batch_size, search.task.is_goal)
         search.frontier = search.loop.frontier = batching
     else:
@@ -167,7 +169,9 @@ def estimate_in_batches(search: BestFirst) -> None:
     search.loop.space = search.backend.space(None)
 
 
-def _priorities(search: BestFirst, heuristic: EstimatesBatches, nodes: Sequence[Node]) -> list[Any]:
+def _priorities(
+    search: BestFirstSearch, heuristic: EstimatesBatches, nodes: Sequence[Node]
+) -> list[Any]:
     estimates = heuristic.estimate_batch([state for state, _, _ in nodes])
     priorities = []
     for (state, g, _), value in zip(nodes, estimates, strict=True):

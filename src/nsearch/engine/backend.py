@@ -1,12 +1,12 @@
 """The containers that a loop is built from: Python's own here, packed ones when compiled."""
 
-from collections import deque
+from collections import defaultdict, deque
 from collections.abc import Callable, Iterable, Sequence
 from math import inf
 from operator import methodcaller
-from typing import Any, Literal
+from typing import Any, Literal, Protocol
 
-from attrs import define, frozen
+from attrs import Factory, define, frozen
 
 from nsearch.engine.loops.base import Goal, Loop, Space
 from nsearch.engine.parents import BreadthFirstParts, InVisitedSet, Parents, QueuedNodes
@@ -39,6 +39,32 @@ class Functions:
 @define
 class GoalTest:
     accepts: Callable[[Any], bool]
+
+
+class Origins(Protocol):
+    """An index of the expanded states by their children."""
+
+    def extend(self, first: int, meter: Meter) -> None:
+        """Take in the tree's states from this place on."""
+
+    def of(self, state: Any) -> Iterable[Any]:
+        """Return at least those with a move to this state, in the order they were expanded."""
+
+
+@define
+class ListedOrigins:
+    space: Space
+    states: list[Any]
+    by_child: defaultdict[Any, list[Any]] = Factory(lambda: defaultdict(list))
+
+    def extend(self, first: int, meter: Meter) -> None:
+        for state in self.states[first:]:
+            meter.check()
+            for _, child, _ in self.space.successors(state):
+                self.by_child[child].append(state)
+
+    def of(self, state: Any) -> Iterable[Any]:
+        return self.by_child.get(state, ())
 
 
 def no_estimate(state: object) -> int:
@@ -126,6 +152,9 @@ class Backend:
     def states_in(self, first: Iterable[Node], queued: Any) -> Sequence[Any]:
         """Return a copy of the packed states of some nodes, and of a breadth-first frontier."""
         return [*(state for state, _, _ in first), *queued.states]
+
+    def origins(self, loop: Loop, tree: SearchTree) -> Origins:
+        return ListedOrigins(loop.space, tree.states)
 
     def tune(self, loop: Loop, visited: Visited | None) -> None:
         """Swap in parts that search just the same, but faster."""

@@ -75,8 +75,8 @@ def find_heuristic(problem: Problem, *, backward: bool = False) -> Heuristic | N
         if given is None:
             return None
         raise TypeError(
-            f"heuristic={given!r} needs states that have `heuristic()`, beside their own "
-            "`successors()`; pass a function h(state) instead"
+            f"heuristic={given!r} needs states that have `heuristic()`; "
+            f"pass a function h(state) instead{problem.why_not_inherited}"
         )
     origin = problem.goals[0] if backward else puzzle
     return _offered_for(origin.heuristic, ends, given)

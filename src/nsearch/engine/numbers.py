@@ -2,6 +2,7 @@
 
 from fractions import Fraction
 from math import inf, nextafter, ulp
+from sys import float_info
 from typing import Any
 
 EXACT_IN_A_FLOAT = 1 << 53
@@ -17,7 +18,7 @@ def exactly_addable(h: float, g: float) -> Any:
     """Return an estimate in a form whose sum with an exact cost does not round that cost."""
     if type(h) is not float or h == inf or isinstance(g, float):
         return h
-    is_small = isinstance(g, int) and g + h < EXACT_IN_A_FLOAT >> 1
+    is_small = isinstance(g, int) and max(g, h) < EXACT_IN_A_FLOAT >> 2
     return h if is_small else Fraction(h)
 
 
@@ -28,7 +29,7 @@ def at_most_true(bound: float) -> float:
 
 def just_above(cost: float) -> float:
     """Return a float above the cost, however that was rounded."""
-    return nextafter(float(cost) * (1 + ROUNDING_MARGIN), inf)
+    return nextafter(float(cost) * (1 + ROUNDING_MARGIN), inf) if cost < float_info.max else inf
 
 
 def ratio_of(cost: float, bound: float) -> float:
@@ -41,7 +42,7 @@ def costs_no_more(cost: float, other: float, moves: int) -> bool:
     """Compare sums of about so many moves: exactly, or within their rounding if they are real."""
     if cost <= other:
         return True
-    return (_is_rounded(cost) or _is_rounded(other)) and cost - other <= (moves + 1) * ulp(other)
+    return (_is_rounded(cost) or _is_rounded(other)) and cost - other <= moves * ulp(other)
 
 
 def _is_rounded(cost: float) -> bool:

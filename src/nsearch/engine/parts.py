@@ -93,7 +93,7 @@ def _rank_count(problem: Problem) -> int:
     if (puzzle := problem.ability(Rankable)) is None:
         raise TypeError(
             "'cantor' needs states that have `rank()`; write `rank()` and `rank_count()`, "
-            "or pass visited=CantorSet.over(rank, count)"
+            f"or pass visited=CantorSet.over(rank, count){problem.why_not_inherited}"
         )
     first = problem.ability(KnowsReachability)
     if first is not None and any(map(first.why_unreachable, problem.starts[1:])):

@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 from attrs import define
 
-from nsearch.engine.abilities import offers
+from nsearch.engine.abilities import offers, overrides_moves
 from nsearch.protocols import Heuristic, Successors, Undirected, UnitMoves
 
 P = TypeVar("P")
@@ -64,15 +64,28 @@ class Problem:
     def ability(self, protocol: Callable[..., P]) -> P | None:
         """Return a start, if the puzzle's states follow an optional protocol."""
         start = self.starts[0]
+        if len(self.starts) > 1 and any(type(other) is not type(start) for other in self.starts):
+            return None
         return start if self.own_moves and offers(start, protocol) else None
+
+    @property
+    def why_not_inherited(self) -> str:
+        """An ending for the message about a missing ability."""
+        if not (self.own_moves and overrides_moves(self.starts[0])):
+            return ""
+        return (
+            f". {type(self.starts[0]).__name__} overrides `successors`, so it inherits nothing "
+            "that rests on the moves; if it still holds, write `name = Base.name` in the class"
+        )
 
     def moves(self, *, backward: bool) -> Successors:
         if not backward:
             return self.successors
         if self.predecessors is None:
             raise TypeError(
-                "searching backward needs `predecessors()` on the states, beside their own "
-                "`successors()`, or predecessors=function, yielding (move, previous_state, cost)"
+                "searching backward needs `predecessors()` on the states, or "
+                "predecessors=function, yielding (move, previous_state, cost)"
+                + self.why_not_inherited
             )
         return self.predecessors
 

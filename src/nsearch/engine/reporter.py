@@ -1,6 +1,7 @@
 """Tells an observer what a loop does, by standing between the loop and its space."""
 
 from collections.abc import Iterator, Mapping
+from math import inf
 from types import MappingProxyType
 from typing import Any, Protocol
 
@@ -43,6 +44,8 @@ class Reporter:
         for move, child, cost in self.space.successors(state):
             before = search.cost_of(child)
             yield move, child, cost  # The loop deals with the child, and then this goes on.
+            if cost == inf:
+                continue
             kind: Kind = "already-closed" if child in self.closed else "already-open"
             if not search.is_on_path(child) and (before is None or search.cost_of(child) != before):
                 kind = "generated" if before is None else "cheaper-route"

@@ -1,13 +1,13 @@
 """The moves between the states that a search has expanded, for finding more routes than one."""
 
-from collections import defaultdict
 from collections.abc import Iterator
 from math import inf
 from typing import Any, NamedTuple
 
 from attrs import Factory, define
 
-from nsearch.engine.assembly import BestFirst
+from nsearch.engine.assembly import BestFirstSearch
+from nsearch.engine.backend import Origins
 from nsearch.engine.numbers import costs_no_more, plain
 from nsearch.engine.search_tree import SearchTree
 from nsearch.runtime.meter import Meter
@@ -25,11 +25,11 @@ class Arrival(NamedTuple):
 class RouteGraph:
     """The search must keep its tree. Moves are listed only once they are asked about."""
 
-    search: BestFirst
+    search: BestFirstSearch
     meter: Meter
-    _arrivals: defaultdict[Any, list[Arrival]] = Factory(lambda: defaultdict(list))
-    _listed: set[Any] = Factory(set)
-    _read: int = 0  # How many of the tree's states have been looked at.
+    _origins: Origins | None = None
+    _indexed: int = 0  # How many of the tree's states `_origins` covers.
+    _arrivals: dict[Any, list[Arrival]] = Factory(dict)
 
     @property
     def tree(self) -> SearchTree:
@@ -45,9 +45,20 @@ class RouteGraph:
                 for move, origin, cost in problem.moves(backward=not search.backward)(state)
                 if search.cost_of(origin) is not None and not problem.is_goal(origin)
             ]
-        if self._read < len(self.tree.states):
-            self._list_moves()
-        return self._arrivals.get(state, [])
+        if self._origins is None:
+            self._origins = search.backend.origins(search.loop, self.tree)
+        if self._indexed < len(self.tree.states):
+            self._origins.extend(self._indexed, self.meter)
+            self._indexed = len(self.tree.states)
+            self._arrivals.clear()
+        if state not in self._arrivals:
+            self._arrivals[state] = [
+                Arrival(move, origin, plain(cost))
+                for origin in dict.fromkeys(self._origins.of(state))
+                for move, child, cost in problem.moves(backward=search.backward)(origin)
+                if child == state and cost < inf
+            ]
+        return self._arrivals[state]
 
     def best_arrivals(self, state: Any, moves: int) -> Iterator[Arrival]:
         """Yield those that lie on a cheapest route to it, which has about so many moves."""
@@ -55,16 +66,3 @@ class RouteGraph:
         for arrival in self.arrivals(state):
             if costs_no_more(self.search.cost_of(arrival.origin) + arrival.cost, best, moves):
                 yield arrival
-
-    def _list_moves(self) -> None:
-        search = self.search
-        moves = search.task.problem.moves(backward=search.backward)
-        while self._read < len(self.tree.states):
-            self.meter.check()
-            state = search.backend.unpack(self.tree.states[self._read])
-            if state not in self._listed:  # A state that was reopened is in the tree twice.
-                for move, child, cost in moves(state):
-                    if cost < inf:
-                        self._arrivals[child].append(Arrival(move, state, plain(cost)))
-                self._listed.add(state)
-            self._read += 1

@@ -54,7 +54,7 @@ class CurrentPath(NoTree):
     comparing with `previous`, and a longer cycle when its node's turn comes.
     """
 
-    parents: dict[Any, Any]  # Of each state on the route, in order. For the first, any start.
+    parents: dict[Any, Any]  # Of each state on the route, in order. The first is its own.
     last: Any  # The last state on the route,
     previous: Any  # and the one before it.
 
@@ -63,6 +63,7 @@ class CurrentPath(NoTree):
         parents, parent = self.parents, self.last
         while len(parents) > depth:
             _, parent = parents.popitem()
+        parent = parent if depth else state
         parents.setdefault(state, parent)
         is_new = len(parents) > depth
         self.previous, self.last = parent, state if is_new else parent

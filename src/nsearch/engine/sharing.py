@@ -12,12 +12,13 @@ from functools import partial
 from heapq import heappop, heappush
 from itertools import pairwise
 from math import inf
+from threading import Event
 from typing import Any, Generic, Protocol, TypeAlias, TypeVar
 
 from attrs import Factory, define, frozen
 
 from nsearch.engine.task import Task
-from nsearch.runtime.meter import Cancellation, Meter
+from nsearch.runtime.meter import Meter
 from nsearch.runtime.workers import count_threads, first_done, submit, thread_pool
 
 Label: TypeAlias = tuple[int, ...]
@@ -41,7 +42,7 @@ class Workers:
     executor: Executor | None  # With none, pieces are explored on the caller's thread, and not cut.
     width: int  # How many pieces are out at once.
     are_remote: bool = False
-    ended: Cancellation | None = None  # Tells threads that their work is no longer wanted.
+    ended: Event | None = None  # Tells threads that their work is no longer wanted.
 
 
 def is_shared(task: Task) -> bool:

@@ -56,7 +56,10 @@ def run_task(task: Task, form: CompiledForm | None) -> Iterator[Any]:
                     form.refused(refusal)
                 break
         task.start_over()
-    yield from task.algorithm.search(task)
+    events = task.algorithm.search(task)
+    if not isinstance(events, Iterator):
+        raise TypeError("an algorithm's `search` must yield its solution, and not return it")
+    yield from events
 
 
 def is_loaded(key: Hashable) -> bool:

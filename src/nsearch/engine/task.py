@@ -97,6 +97,7 @@ class Task:
     attempt: int = 0
     is_default: bool = False  # The caller left the algorithm and its settings to the puzzle.
     _heuristics: dict[bool, Heuristic | None] = Factory(dict)  # Those in use, by direction.
+    _met_dead_end: bool = False
 
     @property
     def starts(self) -> tuple[Any, ...]:
@@ -110,7 +111,9 @@ class Task:
     def estimate(self, state: Any) -> float:
         """Return the heuristic's estimate of the cost that is left, or 0 if there is none."""
         heuristic = self.heuristic()
-        return 0 if heuristic is None else checked_estimate(heuristic, state)
+        h = 0 if heuristic is None else checked_estimate(heuristic, state)
+        self._met_dead_end |= h == inf
+        return h
 
     def expand(self, state: Any, g: float = 0) -> Pausing[list[tuple[Any, Any, float]]]:
         """Return `(move, child, cost)` for each move. Write `yield from task.expand(state, g)`.
@@ -142,17 +145,17 @@ class Task:
         """
         if not route or route[0] not in self.starts or not self.is_goal(route[-1]):
             raise ValueError(f"a route must lead from a start to a goal, and this is {route!r}")
+        if ratio is not None and not ratio >= 1:
+            raise ValueError(f"a ratio to the optimum must be 1 or more, not {ratio!r}")
         found = self.priced(route, *price(route, self.problem.successors), ratio)
         if not isinstance(self.algorithm, LoopAlgorithm):
             self.report("goal", route[-1], found.cost)
         return found
 
-    def unsolvable(self, *, rests_on_heuristic: bool | None = None) -> Unsolvable:
+    def unsolvable(self, *, rests_on_heuristic: bool = False) -> Unsolvable:
         """Return the error to raise once every route has been ruled out."""
-        if rests_on_heuristic is None:
-            rests_on_heuristic = any(self._heuristics.values())
         text = f"no goal can be reached: the search ended after {self.meter.expanded:,} expansions"
-        if rests_on_heuristic and not self._trusts_heuristics():
+        if (rests_on_heuristic or self._met_dead_end) and not self._trusts_heuristics():
             text += ". That rests on the heuristic, whose infinite estimates cut the search short"
         return Unsolvable(text)
 

@@ -11,6 +11,7 @@ from attrs import define, field
 
 from nsearch.engine.backend import Backend
 from nsearch.engine.diagnosis import checked_estimate, diagnose, raised_by_engine
+from nsearch.engine.heuristics import find_heuristic
 from nsearch.engine.loops.base import Loop
 from nsearch.engine.loops.wrappers import CountingMoves
 from nsearch.engine.numbers import exactly_addable, plain
@@ -114,9 +115,11 @@ class Traversal(Generic[L]):
                 yield node
 
     def closest_route(self) -> list[Any] | None:
+        heuristic = self.heuristic or find_heuristic(self.task.problem)
+
         def distance(node: Node) -> tuple[float, float]:
             state, g = self.unpack(node)
-            return self.task.estimate(state), g
+            return 0 if heuristic is None else checked_estimate(heuristic, state), g
 
         node = min(self.open_nodes(), key=distance, default=None)
         return None if node is None else self.route_to(node)

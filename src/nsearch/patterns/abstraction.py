@@ -12,7 +12,7 @@ from nsearch.api.explore import ReachAll, Reached
 from nsearch.api.streams import results_of
 from nsearch.compiled.user_code.faithful import faithful
 from nsearch.engine.abilities import offers
-from nsearch.engine.assembly import BestFirst
+from nsearch.engine.assembly import BestFirstSearch
 from nsearch.engine.backend import Backend
 from nsearch.engine.numbers import costs_no_more, plain
 from nsearch.engine.problem import MISSING, nearby_states, never
@@ -169,7 +169,7 @@ class AbstractionDatabase:
         return type(self), (self.abstraction, self.goals, self.moves, self.starts)
 
 
-def _reach_all(roots: list[Any], moves: Successors, outer: Meter) -> BestFirst:
+def _reach_all(roots: list[Any], moves: Successors, outer: Meter) -> BestFirstSearch:
     """Run Dijkstra's algorithm to its end, within all the outer limits but that on nodes."""
     task = make_task(AnyOf(*roots), never, ReachAll(), {"successors": moves})
     task.meter = outer.for_subtask()

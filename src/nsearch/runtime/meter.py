@@ -2,8 +2,8 @@
 
 from collections.abc import Callable, Mapping
 from math import inf
+from threading import Event
 from time import perf_counter
-from typing import Protocol
 from weakref import ref
 
 from attrs import Factory, define
@@ -20,10 +20,12 @@ MAX_MEMORY_SECONDS = 0.002  # and the process's own, if that is limited.
 MEMORY_MARGIN = 64 << 20
 
 
-class Cancellation(Protocol):
-    """A `threading.Event` is one."""
+def _nothing_proved() -> float:
+    return 0
 
-    def is_set(self) -> bool: ...
+
+def _no_advice() -> str:
+    return ""
 
 
 @define
@@ -33,19 +35,22 @@ class Meter:
     max_nodes: float = inf
     timeout: float = inf
     max_memory: float = inf
-    cancelled: Cancellation | None = None
+    cancelled: Event | None = None
     began: float = Factory(perf_counter)
     shows_progress: bool = True
+    finishes_set_up: bool = False  # The timeout does not stop work other than searching.
 
     expanded: int = 0
     generated: int = 0
     stored: int = 0
     iterations: int = 0
     compiled: bool = False
-    lower_bound: Callable[[], float] = int
-    advice: Callable[[], str] = str  # What to tell someone whose search is slow or was stopped.
+    lower_bound: Callable[[], float] = _nothing_proved
+    advice: Callable[[], str] = _no_advice  # For someone whose search is slow or was stopped.
     memory_advice: str = ""  # What to tell first, if memory ran out.
 
+    _outer: "Meter | None" = None  # That of the search which this one's work is part of.
+    _proved: float = 0  # By earlier attempts.
     _limits: Mapping[str, float] = Factory(dict)  # As the caller gave them.
     _memory_at_first: int | None = None
     _next_memory_check: float = MAX_MEMORY_SECONDS
@@ -70,9 +75,9 @@ class Meter:
 
     def for_subtask(self) -> "Meter":
         """Return a meter with these limits on time and memory, whose nodes do not count here."""
-        meter = Meter(inf, self.timeout, self.max_memory, self.cancelled, self.began, False)
-        meter._limits, meter.shows_progress = self._limits, self.shows_progress
-        return meter
+        timeout = inf if self.finishes_set_up else self.timeout
+        limits = inf, timeout, self.max_memory, self.cancelled
+        return Meter(*limits, self.began, self.shows_progress, outer=self, limits=self._limits)
 
     def allow(self, wanted: float) -> int:
         """Return how many of the wanted expansions may be made now; raise if none may."""
@@ -84,7 +89,7 @@ class Meter:
     def check(self, activity: str | None = None) -> None:
         """Raise if time or memory has run out. `activity` names work other than searching."""
         seconds = perf_counter() - self.began
-        if seconds >= self.timeout:
+        if seconds >= self.timeout and not (activity and self.finishes_set_up):
             timeout = self._limits.get("timeout", self.timeout)
             raise self.stop(f"reached timeout={timeout}" + f" while {activity}" * bool(activity))
         if self.cancelled is not None and self.cancelled.is_set():
@@ -98,8 +103,11 @@ class Meter:
         """Forget the nodes of an attempt that another will repeat. The clock runs on."""
         self.expanded = self.generated = self.stored = self.iterations = 0
         self.compiled = False
-        bound = self.lower_bound()
-        self.lower_bound = lambda: bound
+        self._proved = max(self._proved, self.lower_bound())
+        self.lower_bound = _nothing_proved
+
+    def forget_search(self) -> None:
+        self.lower_bound, self.advice = _nothing_proved, _no_advice
 
     def can_hold(self, size: int) -> bool:
         return size <= min(self.max_memory, available_memory() - MEMORY_MARGIN)
@@ -115,7 +123,9 @@ class Meter:
             self._memory_at_first = used_memory()
 
     def stop(self, cause: str, advice: str = "") -> LimitReached:
-        bound = self.lower_bound()
+        if self._outer is not None:
+            return self._outer.stop(cause, advice)
+        bound = max(self._proved, self.lower_bound())
         shown = f"{bound:.10g}" if isinstance(bound, float) else bound
         advice += f". {told}" if (told := self.advice()) else ""
         stop = LimitReached(

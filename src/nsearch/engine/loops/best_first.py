@@ -46,12 +46,12 @@ class BestFirstLoop(Loop):
                 if known is None or child_g < known:
                     reached[child] = child_g
                     h = estimate(child)
-                    if not ((type(h) is int or type(h) is type(child_g)) and h >= 0):
+                    if not (
+                        h >= 0 if type(h) is int else type(child_g) is type(h) and 0 <= h < inf
+                    ):
                         h = self.checked_estimate(move, child, child_g, h)
                     if child_g + h < self.ceiling:
                         frontier.push(priority(child_g, h), (child, child_g, here))
-                    elif h == inf:
-                        self.dead_ends += 1
             generated += children
 
         self.expanded += expanded

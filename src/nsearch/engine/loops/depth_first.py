@@ -41,7 +41,7 @@ class DepthFirstLoop(Loop):
                 if child == previous:
                     continue
                 child_g, h = g + cost, estimate(child)
-                if not ((type(h) is int or type(h) is type(child_g)) and h >= 0):
+                if not (h >= 0 if type(h) is int else type(child_g) is type(h) and 0 <= h < inf):
                     h = self.checked_estimate(move, child, child_g, h)
                 f = child_g + h
                 if f > self.bound:
