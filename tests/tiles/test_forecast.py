@@ -39,3 +39,10 @@ def test_the_command_says_so_once(tmp_path, capsys):
     assert main(["solve", str(boards), "--max-nodes", "10000"]) == 4
     [line] = capsys.readouterr().err.splitlines()
     assert "--algorithm reduction" in line
+
+
+def test_the_first_iterations_of_an_easy_24_puzzle_raise_no_alarm():
+    korf_felner_44 = "8 12 18 3 2 11 10 22 24 17 1 13 23 4 20 16 6 15 9 21 19 5 14 0 7"
+    with pytest.raises(LimitReached) as stop:
+        solve(korf_felner_44, "blank-first", max_nodes=100_000)
+    assert "reduction" not in str(stop.value)

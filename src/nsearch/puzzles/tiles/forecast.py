@@ -16,6 +16,8 @@ LOG = logging.getLogger("nsearch.forecast")
 SUGGESTION = '"reduction", an algorithm that finds a short solution in seconds'
 
 LEAST_EXPANSIONS = 10_000  # Fewer show no growth.
+LEAST_WITH_TABLES = 30_000_000  # By then a search has any stronger tables that are in the cache.
+SECONDS_PER_EXPANSION = 50e-9  # The clock would also count compiling and building tables.
 GROWTH_LIMITS = 3, 10  # From one iteration to the next.
 DETOUR = 1.65  # A random board takes about 1 + DETOUR / side times its Manhattan distance.
 HOUR = 3600
@@ -49,7 +51,8 @@ class _Forecast:
     is_logged: bool = False
 
     def __call__(self) -> str:
-        if self.meter.expanded < LEAST_EXPANSIONS:
+        has_tables = len(self.goal.tiles) <= MAX_TABLE_CELLS
+        if self.meter.expanded < (LEAST_WITH_TABLES if has_tables else LEAST_EXPANSIONS):
             return ""
         log_seconds = self.log_seconds()
         span = next((name for name, least in SPANS.items() if log_seconds >= log(least)), None)
@@ -68,4 +71,4 @@ class _Forecast:
             self.length = distance * (1 + DETOUR / sqrt(len(self.goal.tiles)))
         growth = min(most, max(least, meter.expanded ** (1 / (meter.iterations + 1))))
         iterations_left = max(1, (self.length - meter.lower_bound()) / 2)
-        return log(meter.seconds) + iterations_left * log(growth)
+        return log(meter.expanded * SECONDS_PER_EXPANSION) + iterations_left * log(growth)
