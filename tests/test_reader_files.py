@@ -59,6 +59,28 @@ def test_other_shapes(shape):
     assert read(LAYOUTS["a line each"](boards), shape) == boards
 
 
+@pytest.mark.parametrize("shape", [(2, 2), (3, 2)])
+@pytest.mark.parametrize("layout", ["{0}\n\n", "{1}\n{0}\n", "Puzzle {1}\n{0}\n", "{2}x2\n{0}\n"])
+def test_rows_of_two_characters(shape, layout):
+    boards = shuffled(shape, 9)
+    texts = [str(board).replace(" ", "") for board in boards]
+    text = "".join(layout.format(each, n, shape[0]) for n, each in enumerate(texts, 1))
+    assert read(text) == read(f"9\n{text}") == boards
+
+
+@pytest.mark.parametrize("between", ["\n", "\n# next\n"])
+def test_stacked_rows_of_two_characters(between):
+    boards = shuffled((2, 2), 30)
+    assert read(between.join(str(board).replace(" ", "") for board in boards)) == boards
+
+
+@pytest.mark.parametrize("header", ["A,B,C", "0,1,2", ",A,B,C", ",0,1,2"])
+def test_any_board_under_labels(header):
+    for board in [*shuffled((3, 3), 100), Board("345678120"), Board("012345678")]:
+        rows = [(at, *row) if header[0] == "," else row for at, row in enumerate(board.rows)]
+        assert read("\n".join([header, *(",".join(map(str, row)) for row in rows)])) == [board]
+
+
 def test_compact_boards():
     expected = [Board("283104765"), Board("123456780")]
     assert read("2\n283\n104\n765\n\n123\n456\n780") == expected

@@ -33,6 +33,16 @@ def read(text, **options):
         "id,board\n1,2,8,3,1,0,4,7,6,5\n2,1,2,3,4,0,5,7,8,6",
         "id,board\n1,283104765\nid,board\n2,123405786",
         "id,board\n1,283104765\n\n1,2,3\n4,0,5\n7,8,6",
+        ",0\n0,283104765\n1,123405786",
+        "A,B\nEasy,283104765\nHard,123405786",
+        ",0,1,2,3,4,5,6,7,8,moves\n7,2,8,3,1,0,4,7,6,5,4\n3,1,2,3,4,0,5,7,8,6,2",
+        ",0,1,2,3,4,5,6,7,8\n0,2,8,3,1,0,4,7,6,5\n1,1,2,3,4,0,5,7,8,6",
+        "  0 1 2 3 4 5 6 7 8\n0 2 8 3 1 0 4 7 6 5\n1 1 2 3 4 0 5 7 8 6",
+        "a,b,c,d,e,f,g,h,i\n2,8,3,1,0,4,7,6,5\n1,2,3,4,0,5,7,8,6",
+        "t9,t8,t7,t6,t5,t4,t3,t2,t1\n5,6,7,4,0,1,3,8,2\n6,8,7,5,0,4,3,2,1",
+        "easy,2,8,3,1,0,4,7,6,5\nhard,1,2,3,4,0,5,7,8,6",
+        "name,row1,row2,row3\nOne,283,104,765\nTwo,1 2 3,4 0 5,7 8 6",
+        "   name      board  moves\n0  Easy  283104765      4\n1  Hard  123405786      2",
         "283104765,123405786",
         '["2 8 3/1 0 4/7 6 5", "123405786"]',
         '{"name": "a ] # b", "board": "283104765"}\n{"board": [1,2,3,4,0,5,7,8,6], "goal": null,}',
@@ -87,6 +97,14 @@ def test_a_record_may_give_the_shape():
         "From: 283104765\nTo: 123804765",
         "goal:\nspiral\nstart:\n283104765",
         '{"start": "283104765"}\n{"goal": "123804765"}',
+        "Start: 283104765\nSolved: 123804765",
+        "source: 283104765, destination: 123804765",
+        "Enter values for the start:\n283104765\nEnter values for the goal:\n123804765",
+        "283104765 # start\n123804765 # goal",
+        "name,board\nGoal state,123804765\nStart state,283104765",
+        "board,expected\n283104765,123804765",
+        "case = {'start': (2,8,3,1,0,4,7,6,5), 'goal': '123804765', 'easy': True}",
+        "start: 283104765\nEnter the goal: spiral",
         "from,to\n283104765,123804765",
         "goal: spiral\nid,board\n1,283104765",
         json.dumps({"target": SPIRAL.rows, "initial": START.rows}, indent=2),
@@ -108,6 +126,7 @@ def test_one_goal_for_several_starts():
 
 def test_other_talk_of_goals_is_a_title():
     assert read("Target practice\n283104765\nMoves to the goal: 4\n123405786") == [START, EASY]
+    assert read("Solved: 283104765\n123405786 # goal\n\nEnd") == [START, EASY]
     assert read("Boards for the usual goal:\n283104765\n123405786") == [START, EASY]
 
 
@@ -146,6 +165,7 @@ def test_a_bad_board_spoils_one_pair():
         ("no,a,b\n1,123405786,123456780", "line 2: several fields hold a board"),
         ("inicio,meta\n123405786,123456780", "line 2: several fields hold a board"),
         ("layout,goal\n,123456780", "line 2: no field of this record holds a board"),
+        ('{"starts": ["123405786"], "goals": ["123456780", "012345678"]}', "in the goal"),
         ("start,end\n123405786,oops", "unknown goal 'oops'"),
         ("goal:\nstart: 123405786", "line 1: no board or name follows"),
         ('{"board": "123405786"} {"board": "123456708"}', "not valid JSON"),
@@ -158,6 +178,10 @@ def test_no_start_is_solved_to_a_guessed_goal(text, message):
     (error,) = read(text)
     with pytest.raises(ValueError, match=message):
         raise error
+
+
+def test_a_board_in_order_is_no_header():
+    assert read("0 1 2 3\ngoal: blank-last") == [Pair(Board("0123"), Board("1230"))]
 
 
 def test_a_late_goal_is_reported():

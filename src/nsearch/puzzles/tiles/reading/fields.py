@@ -6,7 +6,8 @@ from typing import TypeAlias
 from nsearch.puzzles.tiles.geometry import Shape
 from nsearch.puzzles.tiles.goals import GOALS
 from nsearch.puzzles.tiles.reading.cells import count_faults, is_blank, is_cell
-from nsearch.puzzles.tiles.reading.entries import Entry, Fault, Field, role_of
+from nsearch.puzzles.tiles.reading.entries import Entry, Fault, Field
+from nsearch.puzzles.tiles.reading.roles import named_role, remarked_role, role_of
 from nsearch.puzzles.tiles.reading.rows import WHOLE_BOARD, cells_in, is_nearly_board, plain
 
 Record: TypeAlias = list[tuple[str, object]]  # Names are in lower case, and empty if unknown.
@@ -15,7 +16,8 @@ NO_BOARD = "no field of this record holds a board"
 
 _BOARD = r"(?:board|tiles|puzzle|state|grid|position)"
 _START_NAME = re.compile(rf"(?:start|initial|from|scramble)?[ _-]?{_BOARD}?(?<=\w)")
-_GOAL_NAME = re.compile(rf"(?:goal|target)[ _-]?{_BOARD}?")
+_GOAL_NAME = re.compile(rf"(?:goal|target)s?[ _-]?{_BOARD}?")
+_STARTS = ("start", "init")
 _NUMBER = re.compile(r"[1-9]\d{3,9}(?:\.0*)?|[1-9]\.\d+e\+0\d")
 _SIDES = [("rows", "columns", "cols"), ("height", "width"), ("shape",), ("size",)]
 _SMALLEST_UNNAMED = 6  # Fewer cells, such as 1230, are more likely a number.
@@ -37,11 +39,14 @@ def choose_fields(line: int, record: Record, pairs: bool) -> list[Entry]:
     if len(goals) > 1 or (len(starts) > 1 and not pairs and _are_described(starts, record)):
         cause = "several fields hold a board; name one 'start' and one 'goal', or read pairs"
         return [Entry(Fault(line, cause))]
-    entries = [Entry(Field(line, _unpacked(value), size)) for _, value in starts]
+    # A field may say what the board is, as in `goal,123804765`.
+    roles = ((remarked_role if name else named_role)(str(value).lower()) for name, value in others)
+    role = next(filter(None, roles), None) if len(starts) == 1 and not goals else None
+    entries = [Entry(Field(line, _unpacked(value), size), role) for _, value in starts]
     entries = entries or [entry for _, value in others for entry in _within(line, value, pairs)]
     for _, value in goals:
         inner = _within(line, value, pairs) if isinstance(value, dict) else []
-        goal = inner[0].board if inner else Field(line, _unpacked(value), size)
+        goal = inner[0].board if len(inner) == 1 else Field(line, _unpacked(value), size)
         if not entries and all(isinstance(other, int) for _, other in others):
             return [Entry(goal, "goal")]  # An object with only a goal, and perhaps its size.
         entries = [entry if entry.goal else entry._replace(goal=goal) for entry in entries]
@@ -67,7 +72,7 @@ def _rank(name: str, value: object) -> tuple[int, ...] | None:
     if is_nearly_board(cells, 2 if is_named else _SMALLEST_UNNAMED):
         faults = count_faults(cells)
         if is_named or not faults or len(cells) >= WHOLE_BOARD:
-            return len(cells) >= _SMALLEST_UNNAMED, role_of(name) == "start", is_named, -faults
+            return len(cells) >= _SMALLEST_UNNAMED, name.startswith(_STARTS), is_named, -faults
     is_broken = is_named and len(cells) >= WHOLE_BOARD and all(map(is_cell, cells))
     return (False,) if is_broken else None
 
@@ -75,7 +80,7 @@ def _rank(name: str, value: object) -> tuple[int, ...] | None:
 def _is_goal(name: str, value: object) -> bool:
     if _GOAL_NAME.fullmatch(name):
         return value is not None
-    if role_of(f"{name}:") != "goal" and name not in ("solved", "solution"):
+    if not name or role_of(f"{name}:") in ("start", None):
         return False
     cells = _cells(value)  # A list of the tiles that move has no blank.
     return str(value).lower() in GOALS or (is_nearly_board(cells, 4) and any(map(is_blank, cells)))

@@ -1,7 +1,7 @@
 """Finds the boards in lines of text, and gives each start its goal."""
 
 from collections.abc import Iterable, Iterator
-from itertools import chain
+from itertools import chain, pairwise
 
 from nsearch.puzzles.tiles.reading.entries import Entry, Fault
 from nsearch.puzzles.tiles.reading.layout import gather_boards
@@ -14,12 +14,24 @@ _NOTHING = "no board found: expected tiles, such as 283104765 or '1 2 3/4 5 0'"
 
 def find_problems(lines: Iterable[str], pairs: bool = False) -> Iterator[Entry]:
     """Yield an entry for each start, with its goal if the text gives one."""
-    entries = gather_boards(tokenize(join_lines(lines), pairs), pairs)
+    entries = _ends_decided(gather_boards(tokenize(join_lines(lines), pairs), pairs))
     first = next(entries, Entry(Fault(1, _NOTHING)))
     entries = chain([first], entries)
     if first.role == "goal":
         return _goals_first(entries)
     return _goals_last(_alternating(entries) if pairs else entries, pairs)
+
+
+def _ends_decided(entries: Iterable[Entry]) -> Iterator[Entry]:
+    """Make a goal of each "end" that stands next to a start."""
+    before = None
+    for entry, after in pairwise(chain(entries, [None])):
+        if entry and entry.role == "end":
+            is_goal = before == "start" or (after and after.role == "start")
+            entry = entry._replace(role="goal" if is_goal else None)
+        if entry:
+            before = entry.role
+            yield entry
 
 
 def _alternating(entries: Iterable[Entry]) -> Iterator[Entry]:

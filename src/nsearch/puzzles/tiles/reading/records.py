@@ -2,14 +2,16 @@
 
 import csv
 import re
-from itertools import groupby, zip_longest
+from contextlib import suppress
 
 from nsearch.puzzles.tiles.reading.cells import count_faults, is_cell
-from nsearch.puzzles.tiles.reading.entries import Entry, Fault, role_of
+from nsearch.puzzles.tiles.reading.columns import Columns, join_columns, names_tiles
+from nsearch.puzzles.tiles.reading.entries import Entry, Fault
 from nsearch.puzzles.tiles.reading.fields import NO_BOARD, Record, choose_fields, is_column_name
-from nsearch.puzzles.tiles.reading.rows import WHOLE_BOARD, cells_in, plain
+from nsearch.puzzles.tiles.reading.rows import WHOLE_BOARD, WORD, cells_in, is_compact_board, plain
 
-_JSON = re.compile(r"""[\s\[]*+\{\s*(["'])[^"']*\1\s*:|\s*\[\s*"[^"]{9}""")
+_JSON = re.compile(r"""(?:\w+ *=)?(?=[\s\[]*+\{\s*(["'])[^"']*\1\s*:)|(?=\s*\[\s*"[^"]{9})""")
+_PYTHON_MARKS = str.maketrans("'()", '"[]')
 _COMMENT = re.compile(r"\s*(?:#\s|//)")
 _MORE_THAN_A_TILE = re.compile(r"[^,;\t|]{6}|[^\W\d]")
 _LITERAL = re.compile(r'[^,;\t|"]*[(\[{][^,;\t|)\]}]*[,;\t|]')  # A delimiter within brackets.
@@ -22,91 +24,92 @@ class Records:
     def __init__(self, pairs: bool) -> None:
         self._pairs = pairs
         self._names: list[str] = []
+        self._columns: Columns = []
         self._delimiter = ""  # Empty outside a table.
 
     @property
     def in_table(self) -> bool:
         return bool(self._delimiter)
 
-    def read(self, line: int, text: str) -> list[Entry] | None:
+    def read(self, line: int, text: str, below: str) -> list[Entry] | None:
         """Return the boards of a record, or None if this is no record."""
-        if _JSON.match(text):
-            return self._read_json(line, text)
+        if name := _JSON.match(text):
+            return _read_json(line, text[name.end() :], self._pairs)
         marks = [mark for mark in "\t;,|" if mark in text]
-        if not marks or _COMMENT.match(text) or (not self._delimiter and _is_grid(text)):
+        if not marks or _COMMENT.match(text) or (not self._delimiter and _LITERAL.match(text)):
             return None
         for mark in [self._delimiter] if self._delimiter in marks else marks:
-            entries = self._read_row(line, text, mark)
-            if entries is not None:
-                self._delimiter = mark
-                return entries
+            with suppress(csv.Error):
+                fields = next(csv.reader([text], delimiter=mark, skipinitialspace=True))
+                under = below.partition(mark)[0].strip() if mark in below else ""
+                is_wide = not self._delimiter and len(fields) >= WHOLE_BOARD
+                if is_wide and names_tiles(list(map(_name, fields)), under):
+                    self._delimiter = mark
+                    return self._take_header(fields)
+                if not self._delimiter and _is_grid(text):
+                    return None
+                if (entries := self._read_row(line, text, fields, mark)) is not None:
+                    self._delimiter = mark
+                    return entries
         return None
 
-    def _read_row(self, line: int, text: str, delimiter: str) -> list[Entry] | None:
-        try:
-            fields = next(csv.reader([text], delimiter=delimiter, skipinitialspace=True))
-        except csv.Error:
+    def _take_header(self, fields: list[str]) -> list[Entry]:
+        self._names = list(map(_name, fields))
+        self._columns = join_columns(self._names)
+        return []
+
+    def _read_row(self, line: int, text: str, fields: list[str], mark: str) -> list[Entry] | None:
+        if mark != self._delimiter and sum(bool(field.strip()) for field in fields) < 2:
             return None
-        filled = [word for field in fields if (word := plain(field).strip())]
-        if len(filled) < 2 and delimiter != self._delimiter:
-            return None
-        if entries := choose_fields(line, _named(self._names, fields), self._pairs):
-            if entries[0].goal and any(fields[len(self._names) :]):
-                return [Entry(Fault(line, "more fields than the header; is a name unquoted?"))]
-            if filled[0] in ("start", "goal", "target"):  # A label, in the first column.
-                return [entry._replace(role=role_of(filled[0])) for entry in entries]
+        extra = fields[len(self._names) :]
+        record: Record = [
+            (name, ";".join(fields[at] for at in places if at < len(fields)))
+            for name, places in self._columns
+        ]
+        entries = choose_fields(line, record + [("", field) for field in extra], self._pairs)
+        if entries and entries[0].goal and any(extra):
+            return [Entry(Fault(line, "more fields than the header; is a name unquoted?"))]
+        if entries:
             return entries
-        is_header = any(map(is_column_name, filled)) or _has_tile_columns(filled)
-        if len(filled) > 1 and is_header:
-            self._names = [plain(field).strip() for field in fields]
-            return []
+        filled = list(filter(None, map(_name, fields)))
+        if len(filled) > 1 and any(map(is_column_name, filled)):
+            return self._take_header(fields)
         if not self._delimiter:  # A title, or a header in words that say nothing here.
-            self._names = [] if any(map(str.isdigit, text)) else filled
+            is_header = not any(name[0].isdigit() for name in filled)
+            self._take_header(fields if is_header else [])
             return None
-        if _SUMMARY.match(text):
+        if _SUMMARY.match(text) or filled == list(filter(None, self._names)):
             return []
         if all(map(is_cell, filled[len(filled) > WHOLE_BOARD :])):  # A grid follows the table.
             self._delimiter = ""
             return None
         return [Entry(Fault(line, NO_BOARD))]
 
-    def _read_json(self, line: int, text: str) -> list[Entry]:
-        import json  # Here, to keep it out of `import nsearch`.
 
-        if '"' not in text:  # As Python prints a dict.
-            text = text.replace("'", '"').replace("None", "null")
-        try:
-            value = json.loads(re.sub(r"[,;](?=\s*(?:[]}]|\Z))", "", text))
-            entries = choose_fields(line, [("boards", value)], self._pairs)
-        except (ValueError, RecursionError) as error:
-            cause = f"this is not valid JSON: {getattr(error, 'msg', 'it is too large')}"
-            return [Entry(Fault(line + getattr(error, "lineno", 1) - 1, cause))]
-        return entries or [Entry(Fault(line, NO_BOARD))]
+def _name(field: str) -> str:
+    return plain(field).strip()
+
+
+def _read_json(line: int, text: str, pairs: bool) -> list[Entry]:
+    import json  # Here, to keep it out of `import nsearch`.
+
+    if '"' not in text:  # As Python writes a dict.
+        text = text.translate(_PYTHON_MARKS).lower().replace("none", "null")
+    try:
+        value = json.loads(re.sub(r"[,;](?=\s*(?:[]}]|\Z))", "", text))
+        entries = choose_fields(line, [("boards", value)], pairs)
+    except (ValueError, RecursionError) as error:
+        cause = f"this is not valid JSON: {getattr(error, 'msg', 'it is too large')}"
+        return [Entry(Fault(line + getattr(error, "lineno", 1) - 1, cause))]
+    return entries or [Entry(Fault(line, NO_BOARD))]
 
 
 def _is_grid(text: str) -> bool:
     """Tell whether the delimiters of a line only part the tiles of one board."""
-    if _LITERAL.match(text) or not _MORE_THAN_A_TILE.search(text):
+    if not _MORE_THAN_A_TILE.search(text):
         return True
-    cells = cells_in(re.sub(r"^[^,;\t|]*[:=]| # [a-z\d ]*$", "", plain(text)))
+    tiles = re.sub(r"^[^,;\t|]*[:=]| # [a-z\d ]*$", "", plain(text))
+    if any(map(is_compact_board, WORD.findall(tiles))):
+        return False
+    cells = cells_in(tiles)
     return count_faults(cells) <= len(cells) // 16 and all(map(is_cell, cells))
-
-
-def _named(names: list[str], fields: list[str]) -> Record:
-    """Name the fields. Columns for one tile each, such as t1 to t9, become one field."""
-    record: Record = []
-    for stem, group in groupby(zip_longest(names, fields, fillvalue=""), lambda it: _stem(it[0])):
-        columns = list(group)
-        if stem and len(columns) >= WHOLE_BOARD:
-            record.append((stem, [value for _, value in columns]))
-        else:
-            record += columns
-    return record
-
-
-def _has_tile_columns(names: list[str]) -> bool:
-    return WHOLE_BOARD <= len(names) - len(_named(names, names)) + 1 < len(names)
-
-
-def _stem(name: str) -> str:
-    return re.sub(r"[\W\d_]", "", name)

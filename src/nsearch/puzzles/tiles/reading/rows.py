@@ -7,8 +7,9 @@ field is a cell, since it may be the blank.
 
 import re
 import unicodedata
+from itertools import pairwise
 
-from nsearch.puzzles.tiles.reading.cells import count_faults, is_blank
+from nsearch.puzzles.tiles.reading.cells import count_faults, is_blank, is_square
 
 WORD = re.compile(r"[^\s,;|/()\[\]{}]+")
 BRACKET = re.compile(r"[()\[\]{}]")
@@ -18,6 +19,7 @@ WHOLE_BOARD = 9
 
 _MOST_COMPACT = 25
 _MARK = re.compile(r"[|;,\t]")
+_NO_DIGIT = re.compile(r"\D")
 _HYPHEN = re.compile(r"(?<=[\w.*#]) ?- ?(?=[\w.*#])")
 _HEXADECIMAL = re.compile(r"0x[\da-f]{15,16}")
 _PLAIN = str.maketrans(
@@ -45,15 +47,28 @@ def split_rows(text: str) -> list[list[str]]:
     return _spelled_pairs([row for field in text.split("/") for row in split(field)])
 
 
+def rows_in(text: str) -> list[list[str]]:
+    """List the rows that plain text would have as a board."""
+    return tidied(split_rows(BRACKET.sub("/", text.replace("\n", "/"))))
+
+
 def cells_in(text: str) -> list[str]:
-    """List the cells that plain text would have as a board, whatever its rows."""
-    rows = split_rows(BRACKET.sub("/", text.replace("\n", "/")))
-    return [cell for row in tidied(rows) for cell in row]
+    return [cell for row in rows_in(text) for cell in row]
 
 
 def is_nearly_board(cells: list[str], least: int = WHOLE_BOARD) -> bool:
     """Tell whether cells were meant as a whole board, though they may have a slip or two."""
     return len(cells) >= least and count_faults(cells) <= min(2, len(cells) // 4)
+
+
+def is_compact_board(word: str) -> bool:
+    return len(word) >= WHOLE_BOARD and is_square(len(word)) and is_nearly_board(list(word))
+
+
+def are_successive(labels: list[str]) -> bool:
+    """Tell whether labels count up, as `0 1 2`, `a b c` and `r1 r2 r3` do."""
+    places = (int(_NO_DIGIT.sub("", label)[:9] or ord(label[-1])) for label in labels)
+    return len(labels) > 1 and all(one + 1 == other for one, other in pairwise(places))
 
 
 def _spelled_pairs(rows: list[list[str]]) -> list[list[str]]:
@@ -65,7 +80,7 @@ def _spelled_pairs(rows: list[list[str]]) -> list[list[str]]:
 
 def tidied(rows: list[list[str]]) -> list[list[str]]:
     """Return the rows of one board as they are meant. One tile a line is a flat list."""
-    rows = _spelled_pairs(_without_padding(rows))
+    rows = _without_padding(rows)
     is_column = len(rows) > 1 and all(len(row) == 1 for row in rows)
     return [[cell for (cell,) in rows]] if is_column else rows
 
@@ -90,7 +105,7 @@ def _split_spaced(text: str) -> list[list[str]]:
     words = text.split()
     if not words:
         return []
-    return [words] if len(words[0]) < 3 and len(words) > 2 else _spelled_out(words)
+    return [words] if max(map(len, words)) < 3 else _spelled_out(words)
 
 
 def _split_marked(text: str) -> list[list[str]]:
@@ -109,8 +124,9 @@ def _split_marked(text: str) -> list[list[str]]:
 def _spelled_out(cells: list[str]) -> list[list[str]]:
     """Return the cells as one row, or else as rows that have one character a tile."""
     words = [cell for cell in cells if cell]
-    if len(words) == 2 and is_nearly_board(list(words[1])) and len(words[0]) != len(words[1]):
-        del words[0]  # An instance's number or name.
+    boards = [word for word in words if is_compact_board(word)] if len(words) > 1 else []
+    if len(boards) == 1 and all(map(str.isdecimal, words[words.index(boards[0]) + 1 :])):
+        words = boards  # It may have a name before it, and numbers on either side.
     if len(words) == 1 and _HEXADECIMAL.fullmatch(words[0]):
         return [list(words[0][2:].zfill(16))]
     return [list(word) for word in words] if _are_compact(words) else [cells]
