@@ -45,7 +45,7 @@ def steps():
     rows = [["Plain Python", f"{base:.2f} s", f"{base:.2f} s", "1x"]]
     works = {
         "@njit": twin.by_nsearch,
-        "Declared": lambda: [solve(declared, heuristic="pattern-database").cost],
+        "Declared": lambda: [solve(declared).cost],
     }
     for name, work in works.items():
         first, _ = timed(work)

@@ -19,7 +19,7 @@ from nsearch.protocols import State
 from nsearch.puzzles.tiles.board import Board
 from nsearch.results import Solution, Stats
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 __all__ = [
     "AnyOf",

@@ -325,6 +325,15 @@ def test_a_narrow_space_with_long_routes():
     assert solve(small.goal, small.goal.after("on " * 300)).moves == ("on",) * 300
 
 
+def test_naming_the_default_heuristic_changes_nothing():
+    start = topspin(9).random_state(1)
+    plain, named = (
+        solve(start, max_nodes=10**7, **options)
+        for options in ({}, {"heuristic": "pattern-database"})
+    )
+    assert (named.moves, named.stats.expanded) == (plain.moves, plain.stats.expanded)
+
+
 def test_a_subset_of_the_moves():
     cube = rubiks_cube()
     start = cube.goal.after("R2 U")

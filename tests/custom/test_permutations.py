@@ -96,7 +96,7 @@ def test_compiled_searches_give_the_interpreted_moves(puzzle):
     assert_consistent(heuristic, puzzle.goal)
     for seed in range(30):
         start = puzzle.random_state(seed)
-        solution = speeds.compiled(start, puzzle.goal, heuristic="pattern-database")
+        solution = speeds.compiled(start, puzzle.goal, heuristic=heuristic)
         assert solution.cost == truth[start.pieces]
         replay(solution, [start], puzzle.goal.__eq__, Arrangement.successors)
         if seed < 2:

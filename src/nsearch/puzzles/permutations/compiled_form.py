@@ -23,6 +23,7 @@ from nsearch.puzzles.permutations.solver.search import (
 )
 
 PLAIN_IDA_STAR = IDAStar()
+PATTERNS = "pattern-database"  # The name of the heuristic that the puzzle gets by default.
 
 
 def compiled_form(task: Task) -> CompiledForm | None:
@@ -40,7 +41,7 @@ def _own_search(task: Task) -> PerimeterSearch | LoosePatternSearch | None:
     """It stands in for the default and for plain IDA*, whose moves it gives."""
     problem, start = task.problem, task.starts[0]
     is_plain = task.is_default or task.algorithm == PLAIN_IDA_STAR
-    if not is_plain or problem.heuristic is not None or not _are_alike(task.starts):
+    if not is_plain or problem.heuristic not in (None, PATTERNS) or not _are_alike(task.starts):
         return None
     group, starts = start.puzzle.group, tuple([each.colours for each in task.starts])
     if isinstance(problem.accepts, GoalPattern):

@@ -12,7 +12,7 @@ from nsearch.engine.switch import CompiledForm
 from nsearch.engine.task import Task
 from nsearch.errors import unknown_name
 from nsearch.puzzles.permutations import numbering
-from nsearch.puzzles.permutations.compiled_form import compiled_form
+from nsearch.puzzles.permutations.compiled_form import PATTERNS, compiled_form
 from nsearch.puzzles.permutations.goal_pattern import GoalPattern
 from nsearch.puzzles.permutations.goals import Relabelling, for_state
 from nsearch.puzzles.permutations.group import Group
@@ -28,7 +28,6 @@ from nsearch.puzzles.permutations.solver.progress import Progress
 from nsearch.runtime.meter import Meter
 
 DEFAULT_MEMORY = 64_000_000
-PATTERNS = "pattern-database"
 
 
 @frozen(init=False, repr=False, eq=False)
