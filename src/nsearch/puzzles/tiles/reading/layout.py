@@ -188,8 +188,7 @@ def _without_index(cells: list[str]) -> list[str]:
 def _labels_fit(guess: _Guess, has_index: bool) -> bool:
     """Tell whether the labels of columns, and the index of rows, frame a grid."""
     widths = [sum(map(bool, row.cells)) for row in guess.headers if not row.numbers]
-    is_grid = len(guess.cells) > 1
-    if widths and not (is_grid and widths == [len(guess.cells[0])]):
+    if widths and not (len(guess.cells) > 1 and widths == [len(guess.cells[0])]):
         return False
     if not has_index:
         return not (widths and guess.rows[0].after_gap)
@@ -203,6 +202,8 @@ def _is_table_header(opening: list[Row | Entry]) -> bool:
     match opening:
         case [Row(role=None) as first, Entry(role=None)]:
             return _may_be_header(first) and bool(first.numbers or count_faults(first.cells))
+        case [Row(cells=["", "0", "1", *_]), Row(cells=["0", *_], after_gap=True)]:
+            return True
         case [Row(cells=cells) as first, Row(after_gap=False) as second]:
             return len(second.cells) - 1 == len(cells) >= WHOLE_BOARD and _may_be_header(first)
     return False
