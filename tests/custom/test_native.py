@@ -17,10 +17,12 @@ import speeds
 from reference import distances, replay
 
 from nsearch import AnyOf, LimitReached, Search, Unsolvable, native, solve
+from nsearch.compiled.native.entries import Form
 from nsearch.engine import switch
 from nsearch.errors import NotCompiledWarning
 from nsearch.patterns import maximum
-from nsearch.puzzles import replaced, updated
+from nsearch.puzzles import Hanoi, replaced, updated
+from nsearch.testing import check_heuristic, check_state, state_space
 
 pytestmark = pytest.mark.filterwarnings("error::nsearch.errors.NotCompiledWarning")
 
@@ -371,6 +373,32 @@ class Word(NamedTuple):
 )
 def test_classes_that_only_python_can_run(start, goal, advice):
     assert advice in refused(start, goal)
+
+
+def test_check_state_compares_the_two_speeds():
+    start = Walker((0, 0), np.ones((3, 3), int))
+    assert check_state(start).compiled
+    with pytest.warns(NotCompiledWarning, match="write a tuple"):
+        assert not check_state(Late(899, builds_a_list), max_states=5).compiled
+
+    def misread(form, state, words):
+        return updated(state, cell=tuple(words[::-1]))
+
+    with patch.object(Form, "decode", misread), pytest.raises(AssertionError, match="compiled"):
+        check_state(start)
+
+
+def test_a_heuristic_is_checked_compiled():
+    def doubled(towers):
+        return 2 * sum(peg != 2 for peg in towers.discs)
+
+    goal = Hanoi(4).default_goal()
+    plain = check_heuristic(doubled, goal)
+    with patch.object(state_space, "INTERPRETED_STATES", 5):
+        fast = check_heuristic(doubled, goal)
+    assert (plain.compiled, fast.compiled, fast.states) == (False, True, 3**4)
+    assert str(fast) == str(plain)
+    assert not fast.admissible
 
 
 def test_a_subclass_keeps_its_own_moves():

@@ -144,6 +144,7 @@ def test_real_estimates_round_alike_at_both_speeds():
     """Else ties would fall another way, and the moves would depend on the speed."""
     start = WeightedBoard("4 5 0/1 2 3", lambda tile: 1 / (tile + 6))
     both_ways(start, start.default_goal(), "a*")
+    assert check_state(start).compiled
 
 
 @pytest.mark.parametrize(

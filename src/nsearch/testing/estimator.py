@@ -1,6 +1,7 @@
 """Calls the heuristic under test on many states."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from functools import lru_cache
 from itertools import chain, islice
 from typing import Any
@@ -21,6 +22,7 @@ from nsearch.protocols import EstimatesBatches, Heuristic
 from nsearch.puzzles.tiles.board import Board
 from nsearch.puzzles.tiles.heuristics import OverTiles
 from nsearch.testing.arithmetic import Values, exact_values
+from nsearch.testing.graph import CompiledStates
 from nsearch.testing.puzzle import Puzzle
 from nsearch.testing.tile_graph import BoardRows
 
@@ -83,6 +85,13 @@ class Estimator:
             return exact_values(loop(tiles, heuristic.args).tolist())
         except CannotCompile:  # An integer overflowed.
             return self.one_by_one(states)
+
+    def native_estimates(self, states: object) -> Values | None:
+        """Estimate the states of a `@native` puzzle in one compiled loop, if that can be done."""
+        if offers(states, CompiledStates):
+            with suppress(CannotCompile):
+                return states.estimates(self.function)
+        return None
 
     def one_by_one(self, states: Sequence[object]) -> Values:
         values: list[float] = []

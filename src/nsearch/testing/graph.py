@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable, Iterable, Sequence
 from math import inf
-from typing import Any, TypeAlias
+from typing import Any, Protocol, TypeAlias
 
 import numpy as np
 from attrs import frozen
@@ -11,10 +11,17 @@ from numpy.typing import NDArray
 from nsearch.api.arguments import AnyOf
 from nsearch.api.explore import explore
 from nsearch.api.solve import solve
-from nsearch.protocols import Successors
+from nsearch.protocols import Heuristic, Successors
 from nsearch.testing.arithmetic import Values, any_rounded, exact_values, rounding_error
 
 Indices: TypeAlias = NDArray[np.integer[Any]]
+
+
+class CompiledStates(Protocol):
+    """States that are held in a form which compiled code can estimate."""
+
+    def estimates(self, heuristic: Heuristic) -> Values:
+        """Estimate every state, or raise `CannotCompile`."""
 
 
 @frozen(eq=False)

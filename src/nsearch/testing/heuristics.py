@@ -71,7 +71,8 @@ def check_heuristic(
         sampler = Sampler(puzzle, estimator, tolerance, max_nodes)
         graph, unsolved = sampler.graph(max_states, examples, seed), sampler.unsolved
 
-    estimates = estimator.estimates(graph.states)
+    native = estimator.native_estimates(graph.states)
+    estimates = estimator.estimates(graph.states) if native is None else native
     if not (any_rounded(estimates) or any_rounded(graph.edges.costs)):
         tolerance = 0
     elif tolerance is None:
@@ -85,7 +86,7 @@ def check_heuristic(
         graph.complete,
         puzzle.scope,
         unsolved,
-        estimator.compiled,
+        estimator.compiled or native is not None,
         tolerance,
     )
 

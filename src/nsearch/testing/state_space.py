@@ -2,14 +2,19 @@
 
 from array import array
 from collections.abc import Hashable, Iterable
+from contextlib import suppress
 from math import inf
 
 import numpy as np
 from attrs import Factory, define
 
+from nsearch.compiled.kernels.loader import import_compiler
+from nsearch.compiled.native.decorator import is_native
 from nsearch.engine.diagnosis import bad_cost, diagnose
 from nsearch.engine.problem import Problem
+from nsearch.primitives.markers import CannotCompile
 from nsearch.protocols import Rankable, Successors
+from nsearch.runtime.meter import Meter
 from nsearch.testing.arithmetic import exact_values
 from nsearch.testing.graph import Edges, Graph
 from nsearch.testing.puzzle import Puzzle
@@ -17,6 +22,7 @@ from nsearch.testing.tile_graph import MOST_CELLS, tile_graph
 
 MAX_STATES = 2_000_000  # Enough for the 1,814,400 boards of 2x5.
 NEAR_STATES = 100_000  # How many states around the goal are checked in a larger space.
+INTERPRETED_STATES = 150_000  # A larger space of a `@native` class pays for compiling.
 SPARSEST_RANKS = 100  # A space is taken to use at least one in this many of its ranks.
 
 _NO_GOAL = "no goal can be reached from the start, so there is no distance to compare with"
@@ -111,6 +117,17 @@ class GraphBuilder:
         return Edges(edges.sources[kept], edges.targets[kept], edges.costs[kept])
 
 
+def _complete_graph(builder: GraphBuilder, max_states: int) -> Graph | None:
+    starts, few = builder.problem.starts, min(max_states, INTERPRETED_STATES)
+    if is_native(starts[0]) and not builder.spread(starts, few) and few < max_states:
+        with suppress(CannotCompile):  # The interpreter has the words for whatever is wrong.
+            import_compiler(Meter())
+            from nsearch.testing.native_graph import native_graph
+
+            return native_graph(builder.problem, builder.predecessors, max_states)
+    return builder.graph(complete=True) if builder.spread(starts, max_states) else None
+
+
 def whole_graph(puzzle: Puzzle, max_states: int) -> Graph | None:
     """Return the complete graph of the puzzle's space, or None if it has too many states."""
     problem, goal = puzzle.problem, puzzle.goal_board
@@ -126,9 +143,8 @@ def whole_graph(puzzle: Puzzle, max_states: int) -> Graph | None:
     if ranked is not None and ranked.rank_count() > SPARSEST_RANKS * max_states:
         max_states = min(max_states, NEAR_STATES)  # It will hardly fit, so give up sooner.
     builder = GraphBuilder(problem, None if puzzle.has_start else problem.predecessors)
-    if not builder.spread(problem.starts, max_states):
+    if (graph := _complete_graph(builder, max_states)) is None:
         return None
-    graph = builder.graph(complete=True)
     is_one_way = len(graph.states) == 1 or inf in graph.distances
     if is_one_way and not (puzzle.has_start or problem.predecessors):
         raise ValueError(

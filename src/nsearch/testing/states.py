@@ -4,13 +4,18 @@ from collections.abc import Callable, Iterable
 from numbers import Integral
 from typing import Any, NoReturn
 
-from attrs import Factory, define, frozen
+from attrs import Factory, define, field, frozen
 
 from nsearch.api.arguments import define_problem
 from nsearch.api.options import checked
+from nsearch.compiled.kernels.loader import import_compiler
+from nsearch.compiled.native.decorator import is_native
+from nsearch.compiled.user_code.njit_form import say_why
 from nsearch.engine.diagnosis import diagnose, raised_by_engine, require_hashable
 from nsearch.engine.problem import Problem, nearby_states, never
+from nsearch.primitives.markers import CannotCompile
 from nsearch.protocols import Rankable, Successors
+from nsearch.runtime.meter import Meter
 from nsearch.testing.puzzle import require_count
 
 COMPARED_IN_PAIRS = 300  # Equal states with unequal hashes can be found in no quicker way.
@@ -18,10 +23,17 @@ COMPARED_IN_PAIRS = 300  # Equal states with unequal hashes can be found in no q
 
 @frozen
 class Coverage:
-    """How many states passed, and whether they are all that the start can reach."""
+    """What `check_state` covered.
+
+    Args:
+        states: How many states passed.
+        exhaustive: Whether they are all that the start can reach.
+        compiled: Whether they were also run as compiled code, as those of a `@native` class are.
+    """
 
     states: int
     exhaustive: bool
+    compiled: bool = field(default=False, repr=False, eq=False)
 
 
 def check_state(
@@ -33,6 +45,9 @@ def check_state(
     max_states: int = 2_000,
 ) -> Coverage:
     """Raise `AssertionError` for the first state, breadth first, that would mislead a search.
+
+    A `@native` class is also compiled, and must give the same moves that way. If it does not
+    compile, a `NotCompiledWarning` says why.
 
     Args:
         start: The state to set out from.
@@ -51,9 +66,24 @@ def check_state(
         _as_assertion(require_hashable, start)
     problem = define_problem(start, never, moves)
     checker = StateChecker(problem, {root: root for root in problem.starts})
+    states = []
     for state in nearby_states(problem.starts, problem.successors, max_states):
         checker.inspect(state)
-    return Coverage(min(len(checker.met), max_states), exhaustive=len(checker.met) <= max_states)
+        states.append(state)
+    compiled = is_native(problem.starts[0]) and _compiles_alike(problem, states)
+    return Coverage(min(len(checker.met), max_states), len(checker.met) <= max_states, compiled)
+
+
+def _compiles_alike(problem: Problem, states: list[object]) -> bool:
+    try:
+        import_compiler(Meter())
+        from nsearch.testing.native_moves import compare_speeds
+
+        compare_speeds(problem, states)
+    except CannotCompile as refusal:
+        say_why(refusal)
+        return False
+    return True
 
 
 @define
