@@ -161,7 +161,7 @@ def test_a_bad_board_spoils_one_pair():
         ("start: 123405786\ngoal:", "line 2: no board or name follows"),
         ("start: 123405786\ngoal: snail", "line 2: unknown goal 'snail'"),
         ("start: 123405786\ngoal: 123456788", "in the goal: line 2: tile 8 is repeated"),
-        ("start,goal\n123405786,", "line 2: unknown goal ''"),
+        ("start,goal\n123405786,", "line 2: the goal is empty; write blank-last"),
         ("name,start,goal\nOne, two,123405786,123456780", "more fields than the header"),
         ("no,a,b\n1,123405786,123456780", "line 2: several fields hold a board"),
         ("inicio,meta\n123405786,123456780", "line 2: several fields hold a board"),

@@ -134,7 +134,7 @@ class EstimatingAlone(Estimating):
     ("call", "words"),
     [
         (lambda: solve([0], 4, successors=LINE.successors), "must be hashable"),
-        (lambda: solve(0, [4], successors=LINE.successors), "must be hashable"),
+        (lambda: solve(0, [[4]], successors=LINE.successors), "must be hashable"),
         (lambda: solve(0, successors=LINE.successors), "needs a goal"),
         (lambda: solve(0, frozenset({3, 4}), successors=LINE.successors), "several goals"),
         (lambda: solve(0, {3, 4}, successors=LINE.successors), "several goals"),

@@ -141,7 +141,7 @@ def test_a_frozenset_is_a_goal_where_states_are_such():
 
 
 @pytest.mark.parametrize("entry", [solve, all_solutions])
-@pytest.mark.parametrize("goal", ["5", (5, 6), None])
+@pytest.mark.parametrize("goal", ["5", ("5", 6), None])
 def test_a_goal_of_another_type_is_named(entry, goal):
     words = f"of type {type(goal).__name__}, and the states are not"
     with pytest.raises(TypeError, match=words):
@@ -340,3 +340,13 @@ def test_any_of_nests_and_takes_only_states():
     assert solve(0, AnyOf(AnyOf(5, 6), 20), successors=onward).cost == 5
     with pytest.raises(TypeError, match="AnyOf takes states"):
         solve(0, AnyOf(3, lambda number: True), successors=onward)
+
+
+@pytest.mark.parametrize("collect", [tuple, list, set, frozenset])
+@pytest.mark.parametrize("wrap", [AnyOf, lambda goals: goals])
+def test_a_collection_of_goals_is_told_how_to_be_given(collect, wrap):
+    def steps(cell):
+        return [("right", (0, cell[1] + 1), 1)] if cell[1] < 3 else []
+
+    with pytest.raises((TypeError, Unsolvable), match=r"AnyOf\(\*goals\)"):
+        solve((0, 0), wrap(collect([(0, 2), (0, 3)])), successors=steps)

@@ -46,3 +46,8 @@ def test_the_first_iterations_of_an_easy_24_puzzle_raise_no_alarm():
     with pytest.raises(LimitReached) as stop:
         solve(korf_felner_44, "blank-first", max_nodes=100_000)
     assert "reduction" not in str(stop.value)
+
+
+def test_a_search_that_is_stopped_before_it_shows_growth_still_names_reduction():
+    with pytest.raises(LimitReached, match='"reduction"'):
+        solve(scramble((12, 12), seed=1), max_nodes=0)

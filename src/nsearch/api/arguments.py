@@ -9,7 +9,7 @@ from attrs import frozen
 
 from nsearch.algorithms import BidirectionalAStar
 from nsearch.algorithms.presets import ALGORITHMS, choose_algorithm
-from nsearch.api.goals import is_predicate, refuse_collection
+from nsearch.api.goals import SEVERAL_GOALS, holds_states, is_predicate, refuse_collection
 from nsearch.compiled.native.decorator import is_native
 from nsearch.compiled.user_code.faithful import faithful
 from nsearch.compiled.user_code.functions import is_jitted
@@ -153,8 +153,9 @@ def _checked_states(starts: tuple[Any, ...], goals: tuple[Any, ...], own_moves: 
                 "this puzzle needs a goal: pass a state, or a predicate such as `is_solved`"
             )
         goals = (first.default_goal(),)
-    if goals and isinstance(goals[0], set) and not isinstance(first, frozenset):
-        raise TypeError(f"for several goals, write AnyOf(*goals), not {goals[0]!r:.200}")
+    is_set = goals and isinstance(goals[0], set) and not isinstance(first, frozenset)
+    if is_set or (goals and isinstance(goals[0], list) and holds_states(goals[0], first)):
+        raise TypeError(f"{SEVERAL_GOALS}, not {goals[0]!r:.200}")
     if not callable(first) and any(callable(each) and is_predicate(each, first) for each in goals):
         raise TypeError("AnyOf takes states; to combine a predicate with others, write one for all")
     for state in *starts, *goals:
@@ -170,7 +171,7 @@ def _read_boards(
         if given.lower() in ALGORITHMS if isinstance(given, str) else hasattr(given, "search"):
             raise ValueError(f"the second argument is the goal; write algorithm={given!r}")
         if isinstance(given, set | frozenset):
-            raise TypeError("for several goals, write AnyOf(*goals)")
+            raise TypeError(SEVERAL_GOALS)
     try:
         first, goal = read_pair(starts[0], given)
     except (TypeError, ValueError) as error:

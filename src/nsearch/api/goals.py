@@ -12,6 +12,7 @@ from nsearch.errors import GoalOfWrongType, Unsolvable
 from nsearch.protocols import KnowsReachability
 
 SAMPLED_STATES = 1000
+SEVERAL_GOALS = "for several goals, write AnyOf(*goals)"
 FUNCTIONS = (FunctionType, BuiltinFunctionType, MethodType)
 
 
@@ -29,22 +30,28 @@ def is_predicate(goal: Any, start: Any) -> bool:
 
 def refuse_collection(problem: Problem) -> None:
     """Refuse a set of states that was given as one goal. A search for it might never end."""
-    start, goal = problem.starts[0], problem.goal
-    if goal and all(_is_like(each, start) for each in goal) and why_goal_is_odd(problem):
-        raise TypeError(
-            f"no state is a frozenset, as the goal {goal!r:.200} is; "
-            "for several goals, write AnyOf(*goals)"
-        )
+    goal = problem.goal
+    if holds_states(goal, problem.starts[0]) and why_goal_is_odd(problem):
+        raise TypeError(f"no state is a frozenset, as the goal {goal!r:.200} is; {SEVERAL_GOALS}")
+
+
+def holds_states(value: object, start: object) -> bool:
+    """Tell whether a value is a collection of things like the start."""
+    items = value if isinstance(value, tuple | list | frozenset) else ()
+    return bool(items) and all(_is_like(each, start) for each in items)
 
 
 def why_goal_is_odd(problem: Problem) -> str:
-    """Say so if no state near the start has the type of any goal."""
+    """Say so if no state near the start has the type or form of any goal."""
     if not problem.goals:
         return ""
     with suppress(Exception):  # The search itself meets any mistake in the puzzle, and words it.
-        states = nearby_states(problem.starts, problem.successors, SAMPLED_STATES)
+        states = list(nearby_states(problem.starts, problem.successors, SAMPLED_STATES))
+        start = problem.starts[0]
+        if holds_states(problem.goal, start) and not any(holds_states(s, start) for s in states):
+            return f"The goal {problem.goal!r:.200} is taken as one state; {SEVERAL_GOALS}"
         if not any(_is_like(goal, state) for state in states for goal in problem.goals):
-            goal, start = problem.goals[0], problem.starts[0]
+            goal = problem.goals[0]
             return (
                 f"The goal {goal!r:.200} is of type {type(goal).__name__}, and the states are "
                 f"not: the start is of type {type(start).__name__}"

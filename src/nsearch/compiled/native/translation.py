@@ -23,7 +23,10 @@ NO_LISTS = "compiled code has no lists; write a tuple, a generator expression or
 ADVICE = {
     "build_list": NO_LISTS,
     "build_map": "compiled code cannot make a dict; make it beforehand, as shared data",
-    "make_function": "write a generator expression, or a function at the top of the module",
+    "make_function": (
+        "compiled code has no comprehensions or inner functions; give a generator expression to "
+        "`tuple` or `frozenset`, or write a function at the top of the module"
+    ),
     "call": "compiled code cannot spread arguments with `*`; write each one",
 }
 

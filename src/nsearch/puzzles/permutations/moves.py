@@ -87,6 +87,8 @@ def split_names(moves: Iterable[str], known: Collection[str]) -> list[str]:
     """Return the names in some texts, each of which is a name, or names with spaces between."""
     names = []
     for text in moves:
+        if isinstance(text, list | tuple):
+            raise ValueError(f"give each move as an argument of its own, as in *{text!r:.80}")
         names += text.split() if isinstance(text, str) and text not in known else [text]
     for name in names:
         if not isinstance(name, str) or name not in known:

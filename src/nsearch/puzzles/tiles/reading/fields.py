@@ -47,6 +47,8 @@ def choose_fields(line: int, record: Record, pairs: bool) -> list[Entry]:
     for _, value in goals:
         inner = _within(line, value, pairs) if isinstance(value, dict) else []
         goal = inner[0].board if len(inner) == 1 else Field(line, _unpacked(value), size)
+        if entries and not str(value).strip():
+            return [Entry(Fault(line, "the goal is empty; write blank-last for the usual one"))]
         if not entries and all(isinstance(other, int) for _, other in others):
             return [Entry(goal, "goal")]  # An object with only a goal, and perhaps its size.
         entries = [entry if entry.goal else entry._replace(goal=goal) for entry in entries]
