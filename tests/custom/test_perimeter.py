@@ -312,7 +312,7 @@ def test_many_puzzles_and_goals_leave_little_behind(empty_cache):
         assert solve(small.goal.after("m")).cost == 1
     gc.collect()
     assert sum(type(each) is Group for each in gc.get_objects()) < 200
-    assert sum(isinstance(each, Progress) for each in gc.get_objects()) <= 8
+    assert sum(type(each) is Progress for each in gc.get_objects()) <= 8
     assert not tables.stored()
 
 
