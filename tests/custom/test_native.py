@@ -288,6 +288,31 @@ def has_its_own_minus(state):
     return updated(state, step=state.step + -Turn.LEFT)
 
 
+def changes_a_capture(state):
+    size = total = 1
+    for part in (size * each for each in (0, 1)):
+        total, size = total + part, 0
+    return updated(state, step=state.step + total)
+
+
+def orders_sets(state):
+    return updated(state, step=state.step + 1 + ((frozenset({2}),) > (frozenset({1}),)))
+
+
+@dataclass
+class Rules:
+    size: int
+    jump = 1
+
+
+HOUSE_RULES = Rules(9)
+HOUSE_RULES.jump = 5
+
+
+def reads_an_own_attribute(state):
+    return updated(state, step=state.step + HOUSE_RULES.jump)
+
+
 def calls_id(state):
     return updated(state, step=state.step + (id(state) > 0))
 
@@ -306,6 +331,9 @@ def calls_id(state):
         (loops_twice, "def", "`pairs` keeps an iterator"),
         (has_its_own_index, "Row(", "`Row`"),
         (has_its_own_minus, "-Turn", "`Turn`"),
+        (changes_a_capture, "for part", "`size` may change"),
+        (orders_sets, "frozenset", "exception"),
+        (reads_an_own_attribute, "HOUSE_RULES", "cannot read the Rules"),
         (calls_id, "id(state) >", "`id` is not among"),
     ],
 )
@@ -363,9 +391,22 @@ class Word(NamedTuple):
         yield 0, Word("b" if self.count else "c", 1), 1
 
 
+@native
+class Room(NamedTuple):
+    name: str
+    step: int
+
+    def successors(self):
+        yield 0, CELLAR if self.step == 3 else Room(self.name, self.step + 1), 1
+
+
+CELLAR = Room("cellar", 0)
+
+
 @pytest.mark.parametrize(
     ("start", "goal", "advice"),
     [
+        (Room("hall", 1), lambda room: room.step == 0, "different types"),
         (Wrapping(0), Wrapping(1), "write updated("),
         (Modular(0), Modular(1), "`__eq__` of its own"),
         (Word("a"), lambda word: word.text == "b", "write bytes"),
@@ -373,6 +414,15 @@ class Word(NamedTuple):
 )
 def test_classes_that_only_python_can_run(start, goal, advice):
     assert advice in refused(start, goal)
+
+
+def test_a_class_that_caches_its_hash():
+    @attrs.frozen(cache_hash=True)
+    class Cached:
+        value: int
+
+    first = Cached(1)
+    assert updated(first, value=hash(first)) in {Cached(hash(first))}
 
 
 def test_check_state_compares_the_two_speeds():

@@ -107,6 +107,7 @@ CASES = {
         flag: a < b; a <= b; a == b; a != b; a > b; a >= b; not a; 0 <= a < b; flag ^ (a > 0)
         flag: a / 4 < b; a < math.inf; way is Way.UP; way != Way.STAY; rank == a; a is None
         flag: way in (Way.UP, Way.DOWN); a in range(b % 9); a in PRIMES
+        flag: a in range(-5, 10**12, b % 9 + 1); a % 20 in range(b % 30, -3, -3)
         way: Way.DOWN if flag else way; (Way.UP, Way.STAY)[a]
         a: sum(w.value[0] * a for w in Way); sum(range(a % 20, b % 20, a % 7 - 3))
         a: PRIMES[a]; LONG[a]

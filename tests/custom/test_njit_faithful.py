@@ -226,6 +226,37 @@ def test_narrow_tables_add_up_as_they_do_compiled():
     assert (solution.states, solution.stats.compiled) == ((0, 400, 800), True)
 
 
+@pytest.mark.parametrize(
+    "is_open",
+    [
+        lambda at, heights: int(heights[at + 1]) - int(heights[at]) < 0,
+        lambda at, heights: heights[at + 1] + heights[at + 1] - (heights[at] + heights[at]) < 0,
+        lambda at, heights: -heights[at] < 0,
+        lambda at, heights: ~heights[at] < 0,
+        lambda at, heights: ~(at > 5),
+        lambda at, heights: -(-(1 << 62) * 2 + at - 700) > 0,
+        lambda at, heights: int(1e19 * at) > 0,
+    ],
+)
+def test_arithmetic_that_differs_at_one_state_beyond_any_sample(is_open):
+    is_open = njit(is_open)
+
+    @njit
+    def climbs(at, heights):
+        yield "step", min(at + 1, 999), 1
+        if at == 700 and is_open(at, heights):
+            yield "slide", 999, 1
+
+    heights = np.arange(1000) <= 700
+    with pytest.warns(NotCompiledWarning, match="at line"):
+        assert solve(0, 999, "bfs", successors=climbs, args=(heights.view(np.uint8),)).cost == 701
+
+
+def test_a_function_that_asks_for_uint64_may_wrap_round():
+    lowest_bit = njit(lambda mask: np.uint64(mask) & np.uint64(0) - np.uint64(mask))
+    assert copies_of(lowest_bit).callable(12) == 4
+
+
 def test_a_narrow_array_that_the_function_makes():
     moves = njit(lambda n: [("on", n + np.full(1, 100, np.int8)[0], 1)])
     assert solve(0, 300, successors=moves).states == (0, 100, 200, 300)

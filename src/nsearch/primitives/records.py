@@ -9,6 +9,7 @@ import attrs
 
 T = TypeVar("T")
 
+CACHED_HASH = "_attrs_cached_hash"  # What `cache_hash=True` adds to an attrs class.
 NOT_OPERATORS = {"__new__", "__repr__", "__format__", "__hash__", "__getnewargs__"}
 
 
@@ -83,6 +84,8 @@ def updated(state: T, /, **changes: Any) -> T:
     for name in fields_of(cls):
         value = changes.pop(name) if name in changes else getattr(state, name)
         object.__setattr__(copy, name, value)
+    if hasattr(state, CACHED_HASH):
+        object.__setattr__(copy, CACHED_HASH, None)
     if changes:
         raise TypeError(f"{cls.__name__} has no field named {next(iter(changes))!r}")
     return copy

@@ -4,10 +4,13 @@ Numba's own wrap round at 64 bits, so `1 << 69` is silently 32. Each check here 
 is never taken, and LLVM removes those that it can prove needless, as it can for narrow fields.
 """
 
+import math
 import operator
+from functools import cached_property
 from typing import Any
 
 from numba import types
+from numba.core import cgutils, ir
 from numba.core.compiler import Compiler
 from numba.core.compiler_machinery import register_pass
 from numba.core.typed_passes import NativeLowering
@@ -17,10 +20,14 @@ from nsearch.compiled.extensions.tuples import QuickTupleLower
 from nsearch.primitives.markers import CannotCompile
 
 TOP_BIT = WORD(63)
+ROUNDINGS = int, round, math.floor, math.ceil, math.trunc
+TOO_WIDE = "an integer overflows 64 bits at {}"
+UNSIGNED = "an unsigned integer leaves its range at {}; convert the operands with np.int64"
+INVERTED = "`~` of a boolean is -1 or -2 in Python, at {}; write `not`"
 
 
 class Overflow(CannotCompile):
-    """An integer in a user's function needs more than 64 bits."""
+    """An integer in a user's function is not what it would be in Python."""
 
 
 def _with_flag(instruction: str) -> Any:
@@ -69,20 +76,73 @@ OPERATIONS = {
 
 class _CheckedLower(QuickTupleLower):
     def lower_binop(self, result: Any, expression: Any, operation: Any) -> Any:
-        signature = self.fndesc.calltypes[expression]
-        if operation not in OPERATIONS or signature.return_type != types.int64:
+        kind = self.fndesc.calltypes[expression].return_type
+        operands = expression.lhs, expression.rhs
+        if operation not in OPERATIONS or not self._is_exact(kind, operands):
             return super().lower_binop(result, expression, operation)
-        names = expression.lhs.name, expression.rhs.name
-        if not all(isinstance(self.typeof(name), types.Integer | types.Boolean) for name in names):
-            return super().lower_binop(result, expression, operation)
-        context, builder = self.context, self.builder
-        words = [context.cast(builder, self.loadvar(n), self.typeof(n), types.int64) for n in names]
-        value, differs = OPERATIONS[operation](context, builder, *words)
-        with builder.if_then(differs, likely=False):
+        value, differs = OPERATIONS[operation](
+            self.context, self.builder, *(self._as(types.int64, each) for each in operands)
+        )
+        self._leave_if(differs, TOO_WIDE)
+        if not kind.signed:
+            self._leave_if(self.builder.icmp_signed("<", value, WORD(0)), UNSIGNED)
+        return self.context.cast(self.builder, value, kind, result)
+
+    def lower_expr(self, result: Any, expression: Any) -> Any:
+        if expression.op == "unary":
+            self._check_unary(expression)
+        elif expression.op == "call" and len(expression.args) == 1:
+            self._check_rounding(expression.func, *expression.args)
+        return super().lower_expr(result, expression)
+
+    def _check_unary(self, expression: Any) -> None:
+        kind, operand = self.fndesc.calltypes[expression].return_type, expression.value
+        if expression.fn is operator.invert and kind == types.boolean:
+            origins = self.func_ir._definitions[operand.name]
+            if not all("getitem" in getattr(each, "op", "") for each in origins):  # Numpy's own.
+                self._leave_if(cgutils.true_bit, INVERTED)
+        elif expression.fn in (operator.neg, operator.invert) and self._is_exact(kind, [operand]):
+            word, negates = self._as(types.int64, operand), expression.fn is operator.neg
+            if not kind.signed:
+                is_negative = self.builder.icmp_signed(">", word, WORD(0 if negates else -1))
+                self._leave_if(is_negative, UNSIGNED)
+            elif negates:
+                self._leave_if(self.builder.icmp_signed("==", word, WORD(-1 << 63)), TOO_WIDE)
+
+    def _check_rounding(self, function: Any, argument: Any) -> None:
+        is_rounding = getattr(self.typeof(function.name), "typing_key", None) in ROUNDINGS
+        if is_rounding and isinstance(self.typeof(argument.name), types.Float):
+            number = self._as(types.float64, argument)
+            for symbol, limit in (">=", 2.0**63), ("<", -(2.0**63)):
+                is_past = self.builder.fcmp_unordered(symbol, number, number.type(limit))
+                self._leave_if(is_past, TOO_WIDE)
+
+    def _is_exact(self, kind: Any, operands: Any) -> bool:
+        """Tell whether Python would work an operation out with integers of any size."""
+        is_word = kind == types.int64 or (kind == types.uint64 and not self._asks_for_uint64)
+        whole = types.Integer | types.Boolean
+        return is_word and all(isinstance(self.typeof(each.name), whole) for each in operands)
+
+    @cached_property
+    def _asks_for_uint64(self) -> bool:
+        """If not, any `uint64` is only what numba makes of a sum of narrower unsigned items."""
+        given = ir.Arg | ir.Global | ir.FreeVar | ir.Const
+        origins = self.func_ir._definitions
+        return any(
+            isinstance(kind, types.Array | types.NumberClass)
+            or any(isinstance(each, given) for each in origins.get(name, ()))
+            for name, kind in self.fndesc.typemap.items()
+            if "uint64" in str(kind)
+        )
+
+    def _as(self, kind: Any, variable: Any) -> Any:
+        name = variable.name
+        return self.context.cast(self.builder, self.loadvar(name), self.typeof(name), kind)
+
+    def _leave_if(self, condition: Any, message: str) -> None:
+        with self.builder.if_then(condition, likely=False):
             place = f"line {self.loc.line} of {self.loc.filename}"
-            message = f"an integer overflows 64 bits at {place}"
-            context.call_conv.return_user_exc(builder, Overflow, (message,))
-        return context.cast(builder, value, types.int64, result)
+            self.context.call_conv.return_user_exc(self.builder, Overflow, (message.format(place),))
 
     def lower_yield(self, result: Any, instruction: Any) -> Any:
         """Numba forgets the value that it yields, and so never frees a string or an array."""

@@ -216,10 +216,11 @@ class Entry:
         return Value(result, cgutils.pack_struct(builder, items))
 
 
-CHANGED = (
-    "a move changes a shared field; only integers, booleans, enums, bytes, tuples and frozensets "
-    "of integers may change, in fields that equality looks at"
+STORABLE = (
+    "only integers, booleans, enums, bytes, tuples and frozensets of integers may change, in "
+    "fields that equality looks at"
 )
+CHANGED = f"a move changes a shared field; {STORABLE}"
 
 
 def _number(site: Site, value: Value) -> Value:

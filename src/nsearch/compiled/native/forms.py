@@ -12,7 +12,7 @@ from typing import Any
 
 from attrs import evolve, frozen
 
-from nsearch.compiled.native.entries import CHANGED, Form, Start
+from nsearch.compiled.native.entries import STORABLE, Form, Start
 from nsearch.compiled.native.kinds import LIMITS, Misfit, Outgrown, Sizes
 from nsearch.engine.problem import nearby_states
 from nsearch.primitives.markers import CannotCompile
@@ -87,7 +87,7 @@ class Request:
 
     def _entries(self, form: Form, may_compile: bool) -> list[WithArgs]:
         if not form.offsets:
-            raise CannotCompile(f"no field of {form.program.state} may change: {CHANGED}")
+            raise CannotCompile(f"{form.program.state} has no field that can be stored; {STORABLE}")
         for state in (*self.origins, *self.targets):
             form.encode(state)
         start, entries = Start(form, self.origins[0]), []
@@ -111,7 +111,9 @@ class Request:
                 if mixed != start.state or (
                     is_read and kind.encode(mixed, start.memory) != start.bits
                 ):
-                    raise CannotCompile(f"the starts and goals differ in the field `{name}`")
+                    raise CannotCompile(
+                        f"the starts and goals differ in the field `{name}`; {STORABLE}"
+                    )
 
 
 def _kept(new: Form) -> Form:

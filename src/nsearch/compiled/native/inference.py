@@ -119,7 +119,8 @@ class SharedKinds:
             return Known(first)
         if len(classes) > 1:
             return None
-        if self.state and type(first) is self.state.cls and _fit(self.state, examples):
+        is_state = self.state and type(first) is self.state.cls and not _hides_a_part(self.state)
+        if self.state and is_state and _fit(self.state, examples):
             return self.state
         return self._record(examples, name, depth) or self._collection(examples, name, depth)
 
@@ -165,6 +166,14 @@ class SharedKinds:
             return None
         items = list(chain(*(each.values() if cls is dict else each for each in examples)))
         return (Lookup if cls is dict else Table)(cls, self.of(items, f"{name}[...]", depth + 1))
+
+
+def _hides_a_part(kind: Kind) -> bool:
+    """Tell whether unequal values of a kind may have the same bits."""
+    if not isinstance(kind, Record):
+        return isinstance(kind, Opaque)
+    compared, items = fields_of(kind.cls), zip(kind.names, kind.items, strict=True)
+    return any(_hides_a_part(item) for name, item in items if compared.get(name, True))
 
 
 def _fit(kind: Kind, examples: Examples[Any]) -> bool:

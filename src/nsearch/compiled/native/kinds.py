@@ -232,12 +232,22 @@ def _contents(cell: CellType) -> Any:
         return cell
 
 
+def _hides_class_attribute(value: Any) -> bool:
+    """Compiled code reads from the class whatever is not a field."""
+    cls: Any = type(value)
+    others = (name for name in getattr(value, "__dict__", ()) if name not in fields_of(cls))
+    return any(
+        hasattr(cls, name) and not isinstance(getattr(cls, name), cached_property)
+        for name in others
+    )
+
+
 def parts_of(value: Any) -> tuple[Any, dict[Any, Any]] | None:
     """Return the `cls` and the items that an object has as a `Record`, if it can be one."""
     cls: Any = type(value)
     if isinstance(value, WithArgs):
         return WithArgs, dict(enumerate((value.function, *value.args)))
-    if names := fields_of(cls):
+    if (names := fields_of(cls)) and not _hides_class_attribute(value):
         return cls, {name: getattr(value, name, None) for name in names}
     if cls is tuple:
         return cls, dict(enumerate(value))

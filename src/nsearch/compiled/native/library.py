@@ -82,6 +82,10 @@ def find(items: Any, wanted: Any) -> int:
     return -1
 
 
+def is_in_range(number: int, start: int, step: int, length: int) -> bool:
+    return (number - start) % step == 0 and 0 <= (number - start) // step < length
+
+
 def index(items: Any, wanted: Any) -> int:
     place = find(items, wanted)
     if place < 0:
@@ -101,6 +105,8 @@ def order_of(left: Any, right: Any) -> int:
     """Return a number that compares with 0 as the left does with the right."""
     for first, second in zip(left, right, strict=False):
         if first != second:
+            if not (first < second or first > second):  # Such as two sets.
+                raise ValueError
             return -1 if first < second else 1
     return len(left) - len(right)
 

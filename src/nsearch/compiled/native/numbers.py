@@ -62,7 +62,7 @@ def arithmetic(site: Site, function: Any, left: Value, right: Value) -> Value:
         return Value(BOOL, getattr(builder, BITWISE[function])(left.bits, right.bits))
     if kinds == (BOOL, BOOL) or any(isinstance(kind, Int) and kind != INT for kind in kinds):
         raise site.refusal(
-            "numpy has its own arithmetic for booleans and short integers; write int(...)"
+            "two booleans, or an array's short integers, need int(...) before arithmetic"
         )
     if function in REAL and (FLOAT in kinds or function is operator.truediv):
         return _real_arithmetic(site, function, real_of(site, left), real_of(site, right))

@@ -118,7 +118,10 @@ def contains(site: Site, container: Value, item: Value) -> Value:
         return sets.has_member(site, container, item)
     if isinstance(container.kind, Lookup):
         return sequences.look_up(site, container, item)[1]
-    if not family(container) and getattr(container.kind, "cls", None) is not range:
+    if getattr(container.kind, "cls", None) is range:
+        number = Value(INT, numbers.index_of(site, item))
+        return site.run(library.is_in_range, number, *site.items(container))
+    if not family(container):
         raise site.refusal(f"`in` is not compiled for {container.kind}", container)
     return numbers.compare(site, ">=", site.run(library.find, container, item), whole(0))
 

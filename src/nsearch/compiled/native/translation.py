@@ -1,6 +1,7 @@
 """Sends each step of a function, as numba reads it from the bytecode, to its rule."""
 
 import builtins
+from collections import Counter
 from collections.abc import Callable, Iterator
 from functools import partial
 from types import CellType, FunctionType
@@ -64,6 +65,7 @@ class Translation:
     def run(self) -> Any:
         function, free = self.function, self.code.code.co_freevars
         self.require_values()
+        self.require_fixed_captures()
         for block in function.blocks.values():
             block.body = [new for old in block.body for new in self.statement(old, block)]
         for place, name in enumerate(free, function.arg_count):
@@ -88,6 +90,30 @@ class Translation:
                 raise self.refusal(
                     line, f"`{name.split('.')[0]}` may have no value; give it one before"
                 )
+
+    def require_fixed_captures(self) -> None:
+        """A generator expression copies its variables, where Python would see them change.
+
+        That is all one if a built-in function uses it up at once.
+        """
+        blocks, origins = self.function.blocks.values(), self.function._definitions
+        steps = [step for block in blocks for step in block.find_insts(ir.Assign)]
+        times_set = Counter(step.target.unversioned_name for step in steps)
+        calls = [step for step in steps if getattr(step.value, "op", "") == "call"]
+        callees = [(step, origins[step.value.func.name][0]) for step in calls]
+        used_up = {
+            argument.name
+            for step, callee in callees
+            if isinstance(callee, ir.Global)
+            and callee.value is getattr(builtins, callee.name, None)
+            for argument in step.value.args
+        }
+        for step, callee in callees:
+            is_closure = getattr(callee, "op", "") == "make_function" and callee.closure
+            if is_closure and step.target.name not in used_up:
+                for name in (each for each in callee.code.co_freevars if times_set[each] > 1):
+                    advice = "may change while a generator expression waits; put that in tuple(...)"
+                    raise self.refusal(step.loc.line, f"`{name}` {advice}")
 
     def free_variable(self, name: str) -> Any:
         return self.entry.scope.get_or_define(f"$free_{name}", self.function.loc)

@@ -8,7 +8,7 @@ costs only its own functions and these small wrappers, which unpack and pack its
   may hold. Code is compiled for the types of the args, so new values cost microseconds.
 - What is compiled is a copy of the function and of the `njit` functions that it calls; see
   `copies`. In those, an `int64` that would wrap round raises `Overflow`, and a bad index raises
-  `IndexError`. Overloads, intrinsics and `uint64` arithmetic are left as they are.
+  `IndexError`. Overloads, intrinsics and explicit `uint64` arithmetic are left as they are.
 - Successors are yielded, or returned as any iterable. Moves are dropped, and may be of any types.
 """
 

@@ -1,6 +1,7 @@
 """Runs the beam in slices, within the limits, and checks the moves that it hands over."""
 
 from functools import partial
+from sys import maxsize
 
 from nsearch.compiled.kernels.loader import load
 from nsearch.engine.numbers import ratio_of
@@ -24,7 +25,7 @@ def reduce_board(task: Task, effort: float) -> Events:
     meter, start, goal = task.meter, task.starts[0], task.problem.goal
     bound = named("linear-conflict", goal)(start)
     task.prove(bound)
-    width = max(1, round(effort * min(MOST_WIDTH, LAYER_CELLS / len(goal.tiles))))
+    width = max(1, round(min(effort * min(MOST_WIDTH, LAYER_CELLS / len(goal.tiles)), maxsize)))
     beam = yield from task.within_limits(partial(_new_beam, start, goal, width, meter))
     [kernel] = yield from task.within_limits(partial(load, meter, (advance, beam, 0)))
     meter.compiled, moves = True, list[str]()
