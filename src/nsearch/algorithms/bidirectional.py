@@ -13,7 +13,7 @@ from nsearch.engine.problem import Problem
 from nsearch.engine.task import Events, LoopAlgorithm, Task
 from nsearch.protocols import Frontier, Node, Visited
 
-TURNS = 16  # In its turn, a side expands this share of all that it has so far.
+TURNS = 8  # In its turn, a side expands this share of all that it has so far.
 
 
 @frozen

@@ -1,7 +1,7 @@
 """`explore`: the cheapest cost to every state, and the routes that have it."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator, Mapping
+from collections.abc import ItemsView, Iterator, Mapping
 from functools import cached_property
 from graphlib import CycleError, TopologicalSorter
 from math import inf
@@ -113,7 +113,8 @@ class Reached(Mapping[Any, float]):
 
     def __getitem__(self, state: Any) -> float:
         try:
-            cost = self._search.cost_of(self._read(state))
+            read = self._read(state)
+            cost = self._search.cost_of(read) if self._search.backend.is_state(read) else None
         except ValueError:  # It is text that makes no board.
             cost = None
         if cost is None or cost > self._highest:
@@ -125,6 +126,14 @@ class Reached(Mapping[Any, float]):
 
     def __len__(self) -> int:
         return self._size
+
+    def items(self) -> ItemsView[Any, float]:
+        """Return each state with its cost, cheapest first.
+
+        >>> list(explore(0, successors=lambda n: [("up", n + 1, 2)], max_cost=2).items())
+        [(0, 0), (1, 2)]
+        """
+        return _Costs(self)
 
     def __repr__(self) -> str:
         return f"<Reached: {len(self):,} states>"
@@ -210,7 +219,8 @@ class Reached(Mapping[Any, float]):
         return self._search.backend.unpack(self._graph.tree.states[place])
 
     def _cost_at(self, place: int) -> float:
-        return self._search.cost_of(self._state_at(place))  # type: ignore[no-any-return]
+        search, packed = self._search, self._graph.tree.states[place]
+        return search.backend.unpack_cost(search.loop.reached.get(packed))  # type: ignore[arg-type]
 
     def _is_within_limit(self, place: int) -> bool:
         cost = self._cost_at(place)
@@ -244,3 +254,13 @@ def _has_own_moves(start: Any) -> bool:
 
 def _no_moves(state: Any, *args: Any) -> list[Any]:
     return []
+
+
+class _Costs(ItemsView[Any, float]):
+    """Reads each cost by its place, which spares packing the state again."""
+
+    _mapping: Reached
+
+    def __iter__(self) -> Iterator[tuple[Any, float]]:
+        reached = self._mapping
+        return zip(reached, map(reached._cost_at, range(len(reached))), strict=True)

@@ -1,12 +1,15 @@
 """Successor functions for graphs that are given in other ways."""
 
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
+from itertools import islice
 from numbers import Number
 from typing import Any, cast
 
 from attrs import frozen
 
 from nsearch.protocols import Successors
+
+SAMPLED_STATES = 100
 
 
 def neighbours(function: Callable[..., Iterable[Hashable]]) -> Successors:
@@ -51,7 +54,10 @@ def graph(edges: Any, weight: str | Callable[[Any, Any, Any], float] | None = No
             "graph takes a mapping from each state to its neighbours, such as "
             f"{{'a': {{'b': 2}}}}, or a networkx graph; not {edges!r:.200}"
         )
-    return _Graph(exits, weight)
+    rows = (row for row in islice(exits.values(), SAMPLED_STATES) if type(row) is dict)
+    adapter, edge = _Graph(exits, weight), next((e for row in rows for e in row.values()), None)
+    has_attribute = type(edge) is dict and (weight or "weight") in edge
+    return adapter.by_attribute if has_attribute else adapter.in_any_form
 
 
 @frozen
@@ -67,7 +73,17 @@ class _Graph:
     edges: Mapping[Any, Any]
     weight: str | Callable[[Any, Any, Any], float] | None
 
-    def __call__(self, state: Any, *args: Any) -> Iterator[tuple[Any, Any, float]]:
+    def by_attribute(self, state: Any, *args: Any) -> Iterable[tuple[Any, Any, float]]:
+        """The usual form of a networkx graph, which needs no test of each edge."""
+        key, moves = self.weight or "weight", []
+        try:
+            for child, edge in self.edges.get(state, {}).items():
+                moves.append((child, child, edge[key]))
+        except (LookupError, TypeError, AttributeError):
+            return self.in_any_form(state)
+        return moves
+
+    def in_any_form(self, state: Any, *args: Any) -> Iterator[tuple[Any, Any, float]]:
         exits, key = self.edges.get(state, ()), self.weight or "weight"
         if type(exits) is not dict and not isinstance(exits, Mapping):
             yield from (self._listed(state, item) for item in exits)

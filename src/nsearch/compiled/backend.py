@@ -1,6 +1,7 @@
 """Builds a loop from packed parts, and runs it as machine code."""
 
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from math import inf
 from time import perf_counter
 from typing import Any
@@ -98,6 +99,12 @@ class PackedBackend(Backend):
         packed = self.packing.try_pack(value)
         cost = None if packed is None else visited.get(packed)
         return None if cost is None else self.unpack_cost(cost)
+
+    def is_state(self, value: Any) -> bool:
+        packed = self.packing.try_pack(value)
+        with suppress(TypeError, ValueError, AttributeError):
+            return packed is not None and self.unpack(packed) == value
+        return False
 
     def unpack_cost(self, g: float) -> float:
         return int(g) if self.packing.whole_costs and float(g).is_integer() else g

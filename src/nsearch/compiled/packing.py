@@ -53,10 +53,9 @@ class Packing:
         raise NotImplementedError
 
     def try_pack(self, value: Any) -> Any:
-        """Pack any value that a user asks about, or return None if it is no state of this kind."""
+        """Return None for what does not fit. What is no state may be taken for one."""
         with suppress(TypeError, ValueError, AttributeError):
-            if self.unpack(packed := self.pack(value)) == value:
-                return packed
+            return self.pack(value)
         return None
 
     def space(self, heuristic: Heuristic | None, *, backward: bool) -> Space:

@@ -96,8 +96,12 @@ class Backend:
         return packed
 
     def cost_in(self, visited: Visited, value: Any) -> float | None:
-        """Return the cost that a visited set holds for what may be a state, or None."""
+        """Return the cost that a visited set holds for a state, or None."""
         return visited.get(value)
+
+    def is_state(self, value: Any) -> bool:
+        """Tell whether `cost_in` may be asked about a value that a user gave."""
+        return True
 
     def unpack_cost(self, g: float) -> float:
         return g

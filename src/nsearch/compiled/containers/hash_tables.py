@@ -25,9 +25,9 @@ PROBES = 7  # Slots in a cache line.
 SMALL = 1 << 20  # Slots. Up to here a table is kept sparse, for speed.
 
 
-def _larger_size(needed: int, growth: float) -> int:
+def _larger_size(needed: int, growth: float, stride: int = 12) -> int:
     """A small table grows in long strides, since moving its entries costs more than its memory."""
-    return max(min(6 * needed, SMALL), int(growth * needed))
+    return max(min(stride * needed, SMALL), int(growth * needed))
 
 
 @compilable
@@ -74,7 +74,7 @@ class ProbedTable:
         fullest, growth = (0.8, 1.8) if is_frugal else (0.6, 3.3)
         if needed < capacity * (0.5 if capacity < SMALL else fullest):
             return capacity
-        return _larger_size(needed, growth)
+        return _larger_size(needed, growth, 12 if is_frugal else 6)  # Wider slots touch more pages.
 
     def settle(self, budget: int) -> None:
         for _ in range(min(budget, self.unmoved)):

@@ -163,9 +163,7 @@ class SourcePacking(Packing):
 
     def try_pack(self, value: Any) -> Any:
         with suppress(TypeError, ValueError, AttributeError):
-            packed = self.layout.pack(self.source.encode(value))
-            if packed is not None and self.unpack(packed) == value:
-                return packed
+            return self.layout.pack(self.source.encode(value))
         return None
 
     def unpack(self, packed: Any) -> Any:
