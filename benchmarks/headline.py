@@ -1,6 +1,6 @@
 """Prints the README's figures beside their baselines: `python benchmarks/headline.py`.
 
-It needs the `dev` extra, a C and a C++20 compiler, and Boost 1.81 or later. It takes about three
+It needs the `dev` extra, a C and a C++20 compiler, and Boost 1.81 or later. It takes about two
 minutes, draws new inputs each time, and keeps its tables in a temporary folder.
 """
 

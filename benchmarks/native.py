@@ -42,7 +42,7 @@ def steps():
     start = (3, 9, 5, 8, 7, 2, 0, 1, 4, 6)
     plain, twin, declared = ring(start), ring(start, njit), topspin(len(start)).state(start)
     base, [cost] = timed(plain.by_nsearch)
-    rows = [["Plain Python", f"{base:.2f} s", f"{base:.2f} s", "1x"]]
+    rows = [["Plain Python", f"{base:.2f} s", f"{base:.2f} s"]]
     works = {
         "@njit": twin.by_nsearch,
         "Declared": lambda: [solve(declared).cost],
@@ -51,8 +51,8 @@ def steps():
         first, _ = timed(work)
         [(again, costs)] = best_of(3, work)
         assert costs == [cost]
-        rows.append([name, f"{first:.2f} s", f"{again:.2g} s", f"{base / again:,.0f}x"])
-    show([f"TopSpin of 10, {cost} moves", "First call", "Later calls", "Gain"], *rows)
+        rows.append([name, f"{first:.2f} s", f"{again:.2g} s"])
+    show([f"TopSpin of 10, {cost} moves", "First call", "Later calls"], *rows)
 
 
 def lists():
