@@ -15,7 +15,7 @@ from nsearch.runtime.progress import ProgressLine
 
 ON_A_TERMINAL = """
 import gc, io, multiprocessing, numba
-from nsearch.runtime import meter
+from nsearch.runtime import meter, progress
 
 class Terminal(io.StringIO):
     isatty = lambda self: True
@@ -27,7 +27,8 @@ def note_processes(event, details):
     if event in ("subprocess.Popen", "os.fork", "os.posix_spawn", "os.exec", "os.system"):
         changes.append(details)
 
-changes, meter.QUIET_SECONDS, sys.stderr = [], 0, Terminal()
+changes, sys.stderr = [], Terminal()
+meter.QUIET_SECONDS = progress.REDRAW_SECONDS = 0
 numba.config.__class__ = Watched
 sys.addaudithook(note_processes)
 signal.signal = gc.disable = gc.set_threshold = gc.freeze = lambda *how: changes.append(how)
