@@ -297,6 +297,10 @@ def test_a_frozenset_in_a_state(algorithm):
     start, goal = (0, frozenset()), (2, frozenset({0, 1}))
     with pytest.warns(NotCompiledWarning):
         assert solve(start, goal, algorithm, successors=collect).cost == 2
+    with pytest.warns(NotCompiledWarning):
+        assert (
+            solve(start, njit(lambda state: state[0] == 2), algorithm, successors=collect).cost == 2
+        )
 
 
 SCRIPT = """
