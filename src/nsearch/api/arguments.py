@@ -49,8 +49,12 @@ class AnyOf(Generic[S_co]):
     def __init__(self, *states: S_co) -> None:
         if not states:
             raise ValueError("AnyOf needs at least one state")
-        each = (state.states if isinstance(state, AnyOf) else (state,) for state in states)
-        object.__setattr__(self, "states", tuple(chain.from_iterable(each)))
+        object.__setattr__(self, "states", tuple(chain.from_iterable(map(states_in, states))))
+
+
+def states_in(given: Any) -> tuple[Any, ...]:
+    """Return the states of an `AnyOf`, or the one state that was given."""
+    return given.states if isinstance(given, AnyOf) else (given,)
 
 
 def make_task(
@@ -88,10 +92,10 @@ def compiled_form(task: Task) -> CompiledForm | None:
 
 
 def define_problem(start: Any, goal: Any, options: Mapping[str, Any]) -> Problem:
-    starts = start.states if isinstance(start, AnyOf) else (start,)
+    starts = states_in(start)
     own_moves, first = "successors" not in options, starts[0]
     accepts = goal if callable(goal) and is_predicate(goal, first) else None
-    goals = () if accepts else goal.states if isinstance(goal, AnyOf) else (goal,)
+    goals = () if accepts else states_in(goal)
     if own_moves and (isinstance(first, Board) or not hasattr(first, "successors")):
         starts, goals = _read_boards(starts, goals)
         if accepts and is_jitted(accepts):

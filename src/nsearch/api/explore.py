@@ -11,7 +11,7 @@ from attrs import evolve, frozen
 from typing_extensions import Unpack
 
 from nsearch.algorithms.checks import read_number
-from nsearch.api.arguments import AnyOf, make_task
+from nsearch.api.arguments import make_task, states_in
 from nsearch.api.goals import is_predicate, why_goal_is_odd
 from nsearch.api.options import Options, checked, refuse_except
 from nsearch.api.streams import results_of
@@ -113,13 +113,12 @@ class Reached(Mapping[Any, float]):
 
     def __getitem__(self, state: Any) -> float:
         try:
-            read = self._read(state)
-            cost = self._search.cost_of(read) if self._search.backend.is_state(read) else None
+            cost = self._search.backend.look_up(self._search.loop.reached, self._read(state))
         except ValueError:  # It is text that makes no board.
             cost = None
         if cost is None or cost > self._highest:
             raise KeyError(state)
-        return cost  # type: ignore[no-any-return]
+        return cost
 
     def __iter__(self) -> Iterator[Any]:
         return map(self._state_at, range(self._size))
@@ -240,7 +239,7 @@ class Reached(Mapping[Any, float]):
         return state
 
     def _read_goals(self, goal: Any) -> list[Any]:
-        goals = list(map(self._read, goal.states if isinstance(goal, AnyOf) else (goal,)))
+        goals = list(map(self._read, states_in(goal)))
         reached = [each for each in dict.fromkeys(goals) if each in self]
         problem = evolve(self._search.task.problem, goals=tuple(goals))
         if not reached and (cause := why_goal_is_odd(problem)):
@@ -249,7 +248,7 @@ class Reached(Mapping[Any, float]):
 
 
 def _has_own_moves(start: Any) -> bool:
-    return hasattr(start.states[0] if isinstance(start, AnyOf) else start, "successors")
+    return hasattr(states_in(start)[0], "successors")
 
 
 def _no_moves(state: Any, *args: Any) -> list[Any]:

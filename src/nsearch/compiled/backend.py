@@ -95,16 +95,18 @@ class PackedBackend(Backend):
     def unpack(self, packed: Any) -> Any:
         return self.packing.unpack(packed)
 
-    def cost_in(self, visited: Visited, value: Any) -> float | None:
-        packed = self.packing.try_pack(value)
+    def cost_in(self, visited: Visited, state: Any) -> float | None:
+        return self._stored_cost(visited, self.packing.try_pack(state))
+
+    def look_up(self, visited: Visited, value: Any) -> float | None:
+        packed, is_state = self.packing.try_pack(value), False
+        with suppress(TypeError, ValueError, AttributeError):
+            is_state = packed is not None and self.unpack(packed) == value
+        return self._stored_cost(visited, packed) if is_state else None
+
+    def _stored_cost(self, visited: Visited, packed: Any) -> float | None:
         cost = None if packed is None else visited.get(packed)
         return None if cost is None else self.unpack_cost(cost)
-
-    def is_state(self, value: Any) -> bool:
-        packed = self.packing.try_pack(value)
-        with suppress(TypeError, ValueError, AttributeError):
-            return packed is not None and self.unpack(packed) == value
-        return False
 
     def unpack_cost(self, g: float) -> float:
         return int(g) if self.packing.whole_costs and float(g).is_integer() else g

@@ -95,13 +95,13 @@ class Backend:
     def unpack(self, packed: Any) -> Any:
         return packed
 
-    def cost_in(self, visited: Visited, value: Any) -> float | None:
+    def cost_in(self, visited: Visited, state: Any) -> float | None:
         """Return the cost that a visited set holds for a state, or None."""
-        return visited.get(value)
+        return visited.get(state)
 
-    def is_state(self, value: Any) -> bool:
-        """Tell whether `cost_in` may be asked about a value that a user gave."""
-        return True
+    def look_up(self, visited: Visited, value: Any) -> float | None:
+        """The same for a value that a user gave, which may be no state at all."""
+        return visited.get(value)
 
     def unpack_cost(self, g: float) -> float:
         return g

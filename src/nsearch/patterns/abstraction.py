@@ -7,7 +7,7 @@ from typing import Any
 
 from attrs import Factory, define, field, frozen
 
-from nsearch.api.arguments import AnyOf, make_task
+from nsearch.api.arguments import AnyOf, make_task, states_in
 from nsearch.api.explore import ReachAll, Reached
 from nsearch.api.streams import results_of
 from nsearch.compiled.user_code.faithful import faithful
@@ -56,13 +56,13 @@ def pattern_database(
     >>> pattern_database(lambda cell: (cell[0], 0), (8, 8), steps)((3, 5))
     5
     """
-    goals = goal.states if isinstance(goal, AnyOf) else (goal,)
+    goals = states_in(goal)
     if not callable(abstraction):
         raise TypeError(f"the abstraction must be a function of a state, not {abstraction!r}")
     if callable(goal) and not hasattr(goal, "successors"):
         raise TypeError("a pattern database needs a goal state, or AnyOf(...), not a predicate")
     if start is not MISSING:
-        starts = start.states if isinstance(start, AnyOf) else (start,)
+        starts = states_in(start)
         return AbstractionDatabase(abstraction, goals, successors or _own_successors, starts)
     if predecessors is None and not offers(goals[0], Reversible):
         raise TypeError(
