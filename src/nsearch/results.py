@@ -1,9 +1,10 @@
 """What a search returns."""
 
 import os
+from collections.abc import Iterable
 from functools import cached_property
 from itertools import accumulate
-from typing import Any, Generic, Literal, TypeAlias, TypeVar
+from typing import Any, Generic, Literal, Protocol, TypeAlias, TypeVar, runtime_checkable
 
 from attrs import field, frozen
 
@@ -80,10 +81,9 @@ class Solution(Generic[S, M]):
 
     def notation(self, notation: Notation = "blank") -> str:
         """Write a board's moves as "blank" or "tile" directions, by "number", or "compact"."""
-        write = getattr(type(self.start), "_notation_", None)
-        if write is None:
+        if not isinstance(self.start, _HasNotation):
             raise TypeError("only a `Board`'s moves have notations; read `moves` instead")
-        return write(self.start, self.moves, notation)  # type: ignore[no-any-return]
+        return self.start._notation_(self.moves, notation)
 
     def svg(self, seconds_per_move: float = 0.4) -> str:
         """Return the solution as a self-contained, animated picture."""
@@ -99,6 +99,11 @@ class Solution(Generic[S, M]):
 
     def _repr_svg_(self) -> str | None:
         return self.svg() if len(self.moves) <= MOST_MOVES_IN_A_NOTEBOOK else None
+
+
+@runtime_checkable
+class _HasNotation(Protocol):
+    def _notation_(self, moves: Iterable[object], notation: Notation) -> str: ...
 
 
 def _after(state: Any, move: Any) -> Any:

@@ -2,13 +2,12 @@
 
 from collections.abc import Callable
 from functools import lru_cache
+from inspect import CO_GENERATOR
 from typing import Any, TypeGuard, TypeVar
 
 from nsearch.protocols import Compilable, HasGoal
 
 P = TypeVar("P")
-
-GENERATOR = 0x20  # A flag of code objects.
 
 # Compiled code stands in for all of these, so it is void once any of them is overridden.
 COMPILED_METHODS = ("successors", "predecessors", "heuristic", "__eq__")
@@ -56,5 +55,5 @@ def _is_placeholder(method: object) -> bool:
     if code is None or getattr(method, "__isabstractmethod__", False):
         return code is not None
     is_empty = not code.co_names and all(isinstance(each, str | None) for each in code.co_consts)
-    is_empty = is_empty and not code.co_flags & GENERATOR
+    is_empty = is_empty and not code.co_flags & CO_GENERATOR
     return is_empty or code.co_names[:1] == ("NotImplementedError",)

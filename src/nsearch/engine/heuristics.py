@@ -1,6 +1,7 @@
 """Finds the heuristic for a problem, and what is known about it."""
 
 from collections.abc import Callable, Iterator, Sequence, Sized
+from inspect import signature
 from typing import Any
 
 from attrs import frozen
@@ -142,8 +143,6 @@ def _offered_for(
 
 
 def _require_goal_argument(method: Callable[..., object]) -> None:
-    from inspect import signature
-
     if not signature(method).parameters:
         raise _misshapen_method()
 

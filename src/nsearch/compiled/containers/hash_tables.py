@@ -23,9 +23,10 @@ VACANT = 0
 NEXT_KEY = 1 << 32  # States with one fingerprint take keys this far apart, and none takes 0.
 PROBES = 7  # Slots in a cache line.
 SMALL = 1 << 20  # Slots. Up to here a table is kept sparse, for speed.
+STRIDE, WIDE_STRIDE = 12, 6  # How many times a small table grows. Wider slots touch more pages.
 
 
-def _larger_size(needed: int, growth: float, stride: int = 12) -> int:
+def _larger_size(needed: int, growth: float, stride: int = STRIDE) -> int:
     """A small table grows in long strides, since moving its entries costs more than its memory."""
     return max(min(stride * needed, SMALL), int(growth * needed))
 
@@ -74,7 +75,7 @@ class ProbedTable:
         fullest, growth = (0.8, 1.8) if is_frugal else (0.6, 3.3)
         if needed < capacity * (0.5 if capacity < SMALL else fullest):
             return capacity
-        return _larger_size(needed, growth, 12 if is_frugal else 6)  # Wider slots touch more pages.
+        return _larger_size(needed, growth, STRIDE if is_frugal else WIDE_STRIDE)
 
     def settle(self, budget: int) -> None:
         for _ in range(min(budget, self.unmoved)):

@@ -15,7 +15,7 @@ LOG = logging.getLogger("nsearch.forecast")
 # A progress line has little room, so what matters comes first.
 SUGGESTION = '"reduction", an algorithm that finds a short solution in seconds'
 
-NEAR_ENOUGH = 100  # A Manhattan distance. A random 6x6 board has about 140.
+FAR_DISTANCE = 100  # A Manhattan distance. A random 6x6 board has about 140.
 LEAST_EXPANSIONS = 10_000  # Fewer show no growth.
 LEAST_WITH_TABLES = 30_000_000  # By then a search has any stronger tables that are in the cache.
 SECONDS_PER_EXPANSION = 50e-9  # The clock would also count compiling and building tables.
@@ -55,8 +55,8 @@ class _Forecast:
         has_tables = len(self.goal.tiles) <= MAX_TABLE_CELLS
         if self.meter.expanded < (LEAST_WITH_TABLES if has_tables else LEAST_EXPANSIONS):
             # A first search may spend all its time compiling.
-            is_far = named("manhattan", self.goal)(self.start) > NEAR_ENOUGH
-            return f"If it takes too long, try {SUGGESTION}" if is_far and not has_tables else ""
+            is_far = not has_tables and named("manhattan", self.goal)(self.start) > FAR_DISTANCE
+            return f"If it takes too long, try {SUGGESTION}" if is_far else ""
         log_seconds = self.log_seconds()
         span = next((name for name, least in SPANS.items() if log_seconds >= log(least)), None)
         if span is None:

@@ -21,7 +21,7 @@ from nsearch.primitives.bits import fingerprint
 from nsearch.primitives.markers import compilable
 from nsearch.puzzles.tiles.batched.pruning import WAYS
 from nsearch.puzzles.tiles.geometry import Shape, Tiles
-from nsearch.puzzles.tiles.reduction.distances import TABLES, UNKNOWN, StageDistances
+from nsearch.puzzles.tiles.reduction.distances import TABLES, UNKNOWN, StageDistances, cell_after
 
 # A score is the sum of three weighted terms: progress through the stages, the Manhattan distance,
 # and the squares of the tiles' distances, which favour bringing in those that are far from home.
@@ -115,7 +115,7 @@ class BoardBeam:
             to = self.distances.destinations[blank, move]
             if to < 0:
                 continue
-            held, tile = _after(node.held, blank, to), _after(node.tile, blank, to)
+            held, tile = cell_after(node.held, blank, to), cell_after(node.tile, blank, to)
             distance = self.distances.distance(node.stage, held, tile, to)
             if distance == UNKNOWN or (move == WAYS - 1 - node.move and distance >= node.distance):
                 continue
@@ -259,12 +259,6 @@ def advance(beam: BoardBeam, budget: int) -> int:
                 expanded += 1
             beam.cursor += 1
     return expanded
-
-
-@compilable
-def _after(cell: int, blank: int, to: int) -> int:
-    """Return where the tile in a cell is once the blank has moved."""
-    return blank if cell == to else cell
 
 
 @compilable

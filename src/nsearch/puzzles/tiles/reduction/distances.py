@@ -11,6 +11,7 @@ import numpy as np
 from attrs import define
 
 from nsearch.compiled.containers.columns import Column, Records, tuple_of
+from nsearch.primitives.markers import compilable
 from nsearch.puzzles.tiles.batched.pruning import WAYS, destinations
 from nsearch.puzzles.tiles.geometry import Shape
 from nsearch.puzzles.tiles.reduction.stages import ZONE_CELLS, Stage
@@ -20,6 +21,12 @@ MARGIN = 12  # A table reaches this many moves beyond the board that it is built
 UNKNOWN = -1
 
 STAGE = np.dtype([("tile", "i2"), ("held", "i2"), ("ends", "i2", (ZONE_CELLS,))])
+
+
+@compilable
+def cell_after(cell: int, blank: int, to: int) -> int:
+    """Return where the tile in a cell is once the blank has moved."""
+    return blank if cell == to else cell
 
 
 @define
@@ -80,7 +87,7 @@ class StageDistances:
             for way in range(WAYS):
                 to = self.destinations[blank, way]
                 if to >= 0:
-                    moved = blank if to == held else held, blank if to == tile else tile, to
+                    moved = cell_after(held, blank, to), cell_after(tile, blank, to), to
                     self.reach(stage, moved, distance + 1)
 
     def start_from_ends(self, stage: int) -> None:
