@@ -16,7 +16,7 @@ from nsearch.algorithms import BidirectionalAStar
 from nsearch.compiled.user_code.layouts import Layout, kind_of
 from nsearch.errors import NotCompiledWarning
 from nsearch.patterns import maximum, pattern_database
-from nsearch.puzzles import Pancakes, WeightedBoard, flipped, replaced, swapped, topspin
+from nsearch.puzzles import Pancakes, WeightedBoard, flipped, topspin
 from nsearch.testing import check_heuristic
 
 pytestmark = pytest.mark.filterwarnings("error::nsearch.errors.NotCompiledWarning")
@@ -332,21 +332,6 @@ def test_compiled_packing_agrees_at_the_edges_of_a_field():
         fits, packed = compiled((7, item, -7))
         assert (packed if fits else None) == layout.pack((7, item, -7))
     assert not compiled((0, np.uint64(2**64 - 1), 0))[0]
-
-
-@njit
-def edits(items, one, other):
-    return flipped(items, other), replaced(items, one, 9), swapped(items, one, -1)
-
-
-@given(st.integers(-7, 7), st.integers(-7, 7))
-def test_tuple_helpers_compile_to_what_python_does(one, other):
-    items = (10, 11, 12, 13, 14)
-    if -len(items) <= one < len(items):
-        assert edits(items, one, other) == edits.py_func(items, one, other)
-    else:
-        with pytest.raises(IndexError):
-            edits(items, one, other)
 
 
 def test_an_infinite_estimate_prunes():

@@ -7,11 +7,11 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import lower_builtin, type_callable
 
-from nsearch.compiled.extensions.lanes import LANE, constants
 from nsearch.compiled.extensions.spans import BYTE, WORD, SpanType, address_of
 from nsearch.primitives.bits import GOLDEN
 from nsearch.primitives.tabulation import LANES, SCATTER, unordered_hash
 
+LANE = ir.IntType(32)
 BYTES, HALVES = ir.VectorType(BYTE, LANES), ir.VectorType(LANE, LANES)
 PAIR = types.UniTuple(types.int64, 2)
 
@@ -37,7 +37,7 @@ def _unordered_hash(context: Any, builder: Any, signature: Any, args: Any) -> An
 
 def _hash_lanes(builder: Any, lanes: Any) -> Any:
     def each(number: int) -> Any:
-        return constants([number] * LANES, LANE)
+        return HALVES([number] * LANES)
 
     def total(vector: Any) -> Any:
         name, shape = f"llvm.vector.reduce.add.v{LANES}i32", ir.FunctionType(LANE, [HALVES])

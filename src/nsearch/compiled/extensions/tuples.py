@@ -15,14 +15,14 @@ from numba.core.ir_utils import guard
 from numba.core.lowering import Lower
 from numba.extending import lower_builtin, type_callable
 
-from nsearch.compiled.extensions import lanes
+from nsearch.compiled.extensions.rows import ONE_WORD_LENGTHS, on_row
 from nsearch.compiled.extensions.spans import WORD
 from nsearch.primitives.tuples import flipped, replaced, swapped
 
 __all__ = ["flipped", "replaced", "swapped"]
 
 REALS = types.Integer, types.Float, types.Boolean
-LONGEST_VECTOR = 64
+LONGEST_ROW = 64
 
 
 def _edits(items: Any, *indices: Any) -> bool:
@@ -56,40 +56,29 @@ def _replaced(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     kind = signature.args[0]
     item = context.cast(builder, args[2], signature.args[2], kind.dtype)
     place = _place(context, builder, signature, args, 1)
-    return _as_tuple(
-        builder, args[0], _put(builder, lanes.from_tuple(builder, args[0]), place, item)
-    )
+    return on_row(builder, args[0], lambda row: row.replaced(place, item), item)
 
 
 @lower_builtin(swapped, types.UniTuple, types.Any, types.Any)
 def _swapped(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-    items = lanes.from_tuple(builder, args[0])
     first, second = (_place(context, builder, signature, args, which) for which in (1, 2))
-    one, other = (builder.extract_element(items, place) for place in (first, second))
-    return _as_tuple(
-        builder, args[0], _put(builder, _put(builder, items, first, other), second, one)
-    )
+    return on_row(builder, args[0], lambda row: row.swapped(first, second))
 
 
 @lower_builtin(flipped, types.UniTuple, types.Any)
 def _flipped(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-    """The first `end` items, reversed, are the last `end` of the whole tuple reversed."""
-    items, size = lanes.from_tuple(builder, args[0]), len(signature.args[0])
+    size = WORD(len(signature.args[0]))
     end = _from_the_start(context, builder, signature, args, 1)
-    end = builder.select(builder.icmp_signed("<", end, WORD(0)), WORD(0), end)
-    end = builder.select(builder.icmp_signed(">", end, WORD(size)), WORD(size), end)
-    stored = context.get_data_type(signature.args[0].dtype)  # A boolean takes a byte in memory.
-    backwards = lanes.picked(builder, items, reversed(range(size)))
-    backwards = builder.zext(backwards, ir.VectorType(stored, items.type.count))
-    turned = lanes.from_lane(builder, backwards, builder.sub(WORD(size), end), backwards.type)
-    is_turned = lanes.lanes_that_are(builder, "<", end, size)
-    return _as_tuple(
-        builder, args[0], builder.select(is_turned, builder.trunc(turned, items.type), items)
-    )
+    end = builder.select(builder.icmp_signed("<", end, WORD(1)), WORD(1), end)  # The same as 0.
+    end = builder.select(builder.icmp_signed(">", end, size), size, end)
+    return on_row(builder, args[0], lambda row: row.flipped(end))
 
 
 class QuickTupleLower(Lower):
-    """Indexes, iterates and searches short tuples of integers as vectors."""
+    """Indexes, iterates and searches short tuples of integers without jumps.
+
+    Numba reads an item by jumping to code for that index, which no processor predicts.
+    """
 
     context: Any
 
@@ -114,14 +103,14 @@ class QuickTupleLower(Lower):
                 is_table = isinstance(guard(self.func_ir.get_definition, name), Global | FreeVar)
                 if _is_short_row(kind := self.typeof(name)) and not is_table:
                     self.in_memory[name] = cgutils.alloca_once(
-                        self.builder, lanes.constants(range(len(kind))).type
+                        self.builder, self.context.get_value_type(kind)
                     )
 
     def storevar(self, value: Any, name: str, argidx: Any = None) -> None:
         """The copy is made here, and not in the loop that indexes it."""
         super().storevar(value, name, argidx)
         if name in self.in_memory:
-            self.builder.store(lanes.from_tuple(self.builder, value), self.in_memory[name])
+            self.builder.store(value, self.in_memory[name])
 
     def lower_getitem(self, result: Any, expression: Any, value: Any, index: Any, sig: Any) -> Any:
         kinds = self.typeof(value.name), self.typeof(index.name)
@@ -129,8 +118,11 @@ class QuickTupleLower(Lower):
             return super().lower_getitem(result, expression, value, index, sig)
         context, builder = self.context, self.builder
         place = _place(context, builder, types.int64(*kinds), [None, self.loadvar(index.name)], 1)
-        first = builder.bitcast(self.in_memory[value.name], WORD.as_pointer())
-        return context.cast(builder, builder.load(builder.gep(first, [place])), types.int64, result)
+        if len(kinds[0]) in ONE_WORD_LENGTHS:  # LLVM then knows how small the item is.
+            item = on_row(builder, self.loadvar(value.name), lambda row: row.item(place))
+        else:
+            item = builder.load(builder.gep(self.in_memory[value.name], [WORD(0), place]))
+        return context.cast(builder, item, types.int64, result)
 
 
 def _quicker(function: Any, subject: Any = None, *others: Any) -> Any:
@@ -142,28 +134,35 @@ def _quicker(function: Any, subject: Any = None, *others: Any) -> Any:
 
 def _is_short_row(kind: Any) -> bool:
     is_row = isinstance(kind, types.UniTuple) and kind.dtype == types.int64
-    return is_row and 1 < len(kind) <= LONGEST_VECTOR
+    return is_row and 1 < len(kind) <= LONGEST_ROW
 
 
 @iternext_impl(RefType.UNTRACKED)
 def _next_item(context: Any, builder: Any, signature: Any, args: Any, result: Any) -> None:
     iterator = context.make_helper(builder, signature.args[0], args[0])
-    items, place = lanes.from_tuple(builder, iterator.tuple), builder.load(iterator.index)
+    place = builder.load(iterator.index)
     result.set_valid(more := builder.icmp_signed("<", place, WORD(iterator.tuple.type.count)))
     with builder.if_then(more):
-        result.yield_(lanes.from_lane(builder, items, place, WORD))
+        result.yield_(_item_of_vector(builder, iterator.tuple, place))
         builder.store(builder.add(place, WORD(1)), iterator.index)
 
 
+def _item_of_vector(builder: Any, items: Any, place: Any) -> Any:
+    """As a vector the tuple is stored by one instruction, so LLVM still unrolls a loop over it."""
+    vector = ir.VectorType(WORD, 1 << (items.type.count - 1).bit_length())(None)
+    for lane, item in enumerate(cgutils.unpack_tuple(builder, items)):
+        vector = builder.insert_element(vector, item, WORD(lane))
+    first = builder.bitcast(cgutils.alloca_once_value(builder, vector), WORD.as_pointer())
+    return builder.load(builder.gep(first, [place]))
+
+
 def _index(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-    items = lanes.from_tuple(builder, args[0])
     wanted = context.cast(builder, args[1], signature.args[1], types.int64)
-    matches = builder.icmp_signed("==", items, lanes.repeated(builder, wanted, items.type.count))
-    bits = lanes.as_bits(builder, matches)
-    with builder.if_then(cgutils.is_null(builder, bits), likely=False):
+    place = on_row(builder, args[0], lambda row: row.index(wanted), wanted)
+    is_missing = builder.icmp_signed(">=", place, WORD(len(signature.args[0])))
+    with builder.if_then(is_missing, likely=False):
         context.call_conv.return_user_exc(builder, ValueError, ("tuple.index(x): x not in tuple",))
-    first = builder.cttz(bits, cgutils.true_bit)
-    return (builder.zext if bits.type.width < WORD.width else builder.trunc)(first, WORD)
+    return place
 
 
 def _from_the_start(context: Any, builder: Any, signature: Any, args: Any, which: int) -> Any:
@@ -179,13 +178,3 @@ def _place(context: Any, builder: Any, signature: Any, args: Any, which: int) ->
     with builder.if_then(is_outside, likely=False):
         context.call_conv.return_user_exc(builder, IndexError, ("tuple index out of range",))
     return place
-
-
-def _put(builder: Any, items: Any, place: Any, item: Any) -> Any:
-    count = items.type.count
-    is_there = lanes.lanes_that_are(builder, "==", place, count)
-    return builder.select(is_there, lanes.repeated(builder, item, count), items)
-
-
-def _as_tuple(builder: Any, like: Any, items: Any) -> Any:
-    return cgutils.pack_array(builder, lanes.values_of(builder, items, like.type.count))

@@ -8,6 +8,7 @@ sample of states, so packing always tells whether the state fits.
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
+from itertools import islice
 from numbers import Integral
 from typing import Any, NamedTuple
 
@@ -18,14 +19,14 @@ from numba.core import cgutils
 from numba.extending import intrinsic
 
 from nsearch.compiled.containers.columns import tuple_of
-from nsearch.compiled.extensions import lanes
+from nsearch.compiled.extensions.rows import PACKED_LENGTHS, packed_width
 from nsearch.compiled.extensions.spans import WORD
 from nsearch.primitives.markers import CannotCompile
 
 WORD_BITS = 64
 SALT = 0x5D1B_3C97_A6E2_48F1  # Mixed into a lone word, since tables take 0 for a vacant slot.
 LONGEST_RECORD = 4  # The items of a longer plain tuple usually trade values, as tiles do.
-SPARE_FOR_A_SIGN = 3  # A field with so many bits to spare allows for negative numbers.
+SPARE_FOR_A_SIGN = 3  # Outside a row, a field with so many to spare allows for negative numbers.
 
 
 def items_of(state: Any) -> list[Any]:
@@ -78,10 +79,10 @@ class Layout:
         if any(max(high, ~low).bit_length() >= WORD_BITS for low, high in ranges):
             raise CannotCompile("a state holds an integer of more than 64 bits")
         needs = [max(1, max(high, ~low).bit_length() + (low < 0)) for low, high in ranges]
-        widths = _spread(kind, needs)
+        widths, lengths = _spread(kind, needs), _group_lengths(kind)
         signs = [
-            low < 0 or width >= min(need + SPARE_FOR_A_SIGN, WORD_BITS)
-            for (low, _), need, width in zip(ranges, needs, widths, strict=True)
+            low < 0 or (length == 1 and width >= min(need + SPARE_FOR_A_SIGN, WORD_BITS))
+            for (low, _), need, width, length in zip(ranges, needs, widths, lengths, strict=True)
         ]
         return cls(kind, widths, tuple(signs))
 
@@ -151,52 +152,52 @@ class Layout:
         return intrinsic(lambda typing, packed: (self.kind(packed), self._emit_unpack))
 
     def _emit_pack(self, context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        given = signature.args[0]
-        homes, shifts, masks, lowests = zip(*self.fields, strict=True)
-        items = zip(_values(builder, given, args[0]), items_of(given), strict=True)
-        values = [context.cast(builder, item, kind, types.int64) for item, kind in items]
-        vector = lanes.vector_of(builder, values)
-        stored = builder.sub(vector, lanes.constants(lowests))
-        too_high = builder.icmp_unsigned(">", stored, lanes.constants(masks))
-        signs = lanes.constants((kind == types.uint64) << WORD_BITS - 1 for kind in items_of(given))
-        fits = builder.and_(
-            cgutils.is_null(builder, lanes.as_bits(builder, too_high)),
-            cgutils.is_null(builder, lanes.union(builder, builder.and_(vector, signs))),
-        )
-        shifted, words = builder.shl(stored, lanes.constants(shifts)), []
-        for word in range(self.words):
-            own = lanes.picked(
-                builder, shifted, (n for n, home in enumerate(homes) if home == word)
-            )
-            words.append(builder.xor(lanes.union(builder, own), WORD(self.salt)))
+        given, fits, words = signature.args[0], cgutils.true_bit, [WORD(0)] * self.words
+        items = zip(_values(builder, given, args[0]), items_of(given), self.fields, strict=True)
+        for item, kind, (word, shift, mask, lowest) in items:
+            value = context.cast(builder, item, kind, types.int64)
+            stored = builder.sub(value, WORD(lowest))
+            fits = builder.and_(fits, builder.icmp_unsigned("<=", stored, WORD(mask)))
+            if kind == types.uint64:
+                fits = builder.and_(fits, builder.icmp_signed(">=", value, WORD(0)))
+            words[word] = builder.or_(words[word], builder.shl(stored, WORD(shift)))
+        words = [builder.xor(word, WORD(self.salt)) for word in words]
         if self.words == 1:
             fits = builder.and_(fits, cgutils.is_not_null(builder, words[0]))
         packed = _joined(context, builder, self.packed_kind, iter(words))
         return context.make_tuple(builder, signature.return_type, [fits, packed])
 
     def _emit_unpack(self, context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        homes, shifts, masks, lowests = zip(*self.fields, strict=True)
         words = [
             builder.xor(w, WORD(self.salt)) for w in _values(builder, self.packed_kind, args[0])
         ]
-        vector = lanes.picked(builder, lanes.vector_of(builder, words), homes)
-        stored = builder.and_(builder.lshr(vector, lanes.constants(shifts)), lanes.constants(masks))
-        items = lanes.values_of(builder, builder.add(stored, lanes.constants(lowests)), len(homes))
+        items = []
+        for word, shift, mask, lowest in self.fields:
+            stored = builder.and_(builder.lshr(words[word], WORD(shift)), WORD(mask))
+            items.append(builder.add(stored, WORD(lowest)))
         return _joined(context, builder, self.kind, iter(items))
 
 
-def _shared(kind: Any, ranges: Iterator[tuple[int, int]]) -> Iterator[tuple[int, int]]:
-    """Give one range of values to the items of a tuple that are likely to trade them."""
+def _groups(kind: Any) -> list[int]:
+    """Return the length of each row, whose items may trade values, and 1 for each lone item."""
     items = items_of(kind)
-    is_row = isinstance(kind, types.UniTuple) and len(set(items)) == 1
-    if is_row and len(items) > LONGEST_RECORD:
-        lows, highs = zip(*(next(ranges) for _ in items), strict=True)
-        yield from [(min(lows), max(highs))] * len(items)
-    elif isinstance(kind, types.BaseTuple):
-        for inner in kind:
-            yield from _shared(inner, ranges)
-    else:
-        yield next(ranges)
+    if isinstance(kind, types.UniTuple) and len(set(items)) == 1 and len(items) > LONGEST_RECORD:
+        return [len(items)]
+    if isinstance(kind, types.BaseTuple):
+        return [length for inner in kind for length in _groups(inner)]
+    return [1]
+
+
+def _group_lengths(kind: Any) -> list[int]:
+    """Return the length of the group that each item is in."""
+    return [length for length in _groups(kind) for _ in range(length)]
+
+
+def _shared(kind: Any, ranges: Iterator[tuple[int, int]]) -> Iterator[tuple[int, int]]:
+    """Give one range of values to all the items of a row."""
+    for length in _groups(kind):
+        lows, highs = zip(*islice(ranges, length), strict=True)
+        yield from [(min(lows), max(highs))] * length
 
 
 def _places(widths: Sequence[int]) -> list[tuple[int, int]]:
@@ -212,16 +213,22 @@ def _places(widths: Sequence[int]) -> list[tuple[int, int]]:
 
 def _spread(kind: Any, needs: list[int]) -> tuple[int, ...]:
     """Use the fewest words, and then share out their spare bits among the integers."""
-    pairs = list(zip(needs, items_of(kind), strict=True))
+    limits = list(map(_widest, items_of(kind), needs, _group_lengths(kind)))
     widths, (last_word, _) = needs, _places(needs)[-1]
     for extra in range(1, WORD_BITS):
-        wider = [
-            1 if item == types.boolean else min(need + extra, WORD_BITS) for need, item in pairs
-        ]
+        wider = [min(need + extra, limit) for need, limit in zip(needs, limits, strict=True)]
         if _places(wider)[-1][0] > last_word:
             break
         widths = wider
     return tuple(widths)
+
+
+def _widest(item: Any, need: int, group_length: int) -> int:
+    """A row is edited fastest where it has the width of a `PackedRow`."""
+    if item == types.boolean:
+        return 1
+    is_packed = group_length in PACKED_LENGTHS and need <= packed_width(group_length)
+    return packed_width(group_length) if is_packed else WORD_BITS
 
 
 def _nested(kind: Any, items: Iterator[int]) -> Any:
