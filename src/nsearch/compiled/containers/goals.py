@@ -14,6 +14,8 @@ class Among:
     goals: Column
 
     def accepts(self, state: Any) -> bool:
+        if len(self.goals) == 1:
+            return self.goals[0] == state  # type: ignore[no-any-return]
         found = False
         for goal in self.goals:
             found |= goal == state

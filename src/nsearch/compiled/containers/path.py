@@ -51,7 +51,8 @@ class PackedPath:
         steps, links = self.steps, self.links
         steps.size = depth
         link = chain = fingerprint(state) & self.chains - 1
-        while (links[link] < depth) & (steps[links[link]][CHAIN] == chain):
+        # The chain is tested first: it seldom matches, while the depth is a toss-up.
+        while steps[links[link]][CHAIN] == chain and links[link] < depth:
             if steps[links[link]][STATE] == state:
                 return False
             link = self.chains + links[link]

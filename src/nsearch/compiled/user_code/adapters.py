@@ -20,6 +20,7 @@ import numba
 import numpy as np
 from attrs import frozen
 from numba import types
+from numba.core import cgutils
 from numba.core.compiler_lock import global_compiler_lock
 from numba.core.errors import NumbaError, UnsupportedBytecodeError
 from numba.extending import intrinsic
@@ -85,7 +86,7 @@ def call(typing: Any, closure: Any, like: Any, arguments: Any) -> Any:
         values = [builder.extract_value(args[2], place) for place in range(len(arguments))]
         values.insert(0, builder.add(args[0], WORD(WORD_BYTES)))
         status, value = convention.call_function(builder, function, result, kinds, values)
-        with builder.if_then(status.is_error, likely=False):
+        with builder.if_then(cgutils.is_not_null(builder, status.code), likely=False):
             convention.return_status_propagate(builder, status)
         return value
 
@@ -122,7 +123,8 @@ class LookUp:
 
 
 def child_type(layout: Layout) -> Any:
-    return tuple_of("u1", layout.state_type, "f8")  # Moves are named later, on the route alone.
+    """Moves are named later, on the route alone. A whole word in their place aligns the rest."""
+    return tuple_of("i8", layout.state_type, "f8")
 
 
 @frozen

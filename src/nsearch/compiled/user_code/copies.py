@@ -8,7 +8,7 @@ changed. A second copy is plain Python all the way down, and is the truth to che
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from functools import cached_property
+from functools import cached_property, lru_cache
 from operator import is_
 from types import CellType, CodeType, FunctionType, ModuleType
 from typing import Any, TypeVar
@@ -180,12 +180,22 @@ def _source_of(value: Any) -> Any:
     """Return the Python of a function marked `njit` or `register_jitable`, or else None."""
     if is_jitted(value):
         return value.py_func
-    if isinstance(value, FunctionType):
-        kinds = (kind for function, kind in builtin_registry.globals if function is value)
-        overloads = (getattr(t, "_overload_func", None) for kind in kinds for t in kind.templates)
-        if any("register_jitable" in getattr(each, "__qualname__", "") for each in overloads):
-            return value
-    return None
+    is_jitable = isinstance(value, FunctionType) and value in _jitable(
+        len(builtin_registry.globals)
+    )
+    return value if is_jitable else None
+
+
+@lru_cache(maxsize=1)
+def _jitable(registered: int) -> set[Any]:
+    """Numba's registry only grows, so this holds for as long as it has so many entries."""
+    return {
+        function
+        for function, kind in builtin_registry.globals[:registered]
+        for template in getattr(kind, "templates", ())
+        if "register_jitable"
+        in getattr(getattr(template, "_overload_func", None), "__qualname__", "")
+    }
 
 
 def _read_by(source: Any) -> Iterator[Any]:

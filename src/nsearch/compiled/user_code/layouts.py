@@ -38,6 +38,10 @@ def items_of(state: Any) -> list[Any]:
 
 def kind_of(state: Any) -> Any:
     """Return the numba type that a state has inside the user's functions."""
+    if type(state) is tuple and set(map(type, state)) == {
+        int
+    }:  # Numba's types are slow to compare.
+        return types.UniTuple(types.int64, len(state))
     items = items_of(state)
     if not items or not all(isinstance(item, Integral | np.bool_) for item in items):
         raise CannotCompile(f"{state!r} is not an integer or a tuple of integers")
@@ -54,7 +58,7 @@ def is_same_kind(found: Any, kind: Any) -> bool:
     """Tell whether values of a numba type can be stored as states of `kind`, losing nothing."""
     if isinstance(kind, types.BaseTuple):
         is_as_long = isinstance(found, types.BaseTuple) and len(found) == len(kind)
-        return is_as_long and all(map(is_same_kind, found, kind))
+        return is_as_long and (found is kind or all(map(is_same_kind, found, kind)))
     is_integer = isinstance(found, types.Integer)
     return isinstance(found, types.Boolean) or (is_integer and kind != types.boolean)
 
