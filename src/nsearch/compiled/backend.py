@@ -52,6 +52,7 @@ class PackedBackend(Backend):
     _tables: list[Any] = field(factory=list, init=False)  # and those that move their entries.
     _beam: Beam | None = field(default=None, init=False)
     _queue: BatchedQueue | None = field(default=None, init=False)
+    _has_visited: bool = field(default=True, init=False)
     _kernels: list[Callable[..., Any]] = field(factory=list, init=False)
 
     @property
@@ -177,7 +178,7 @@ class PackedBackend(Backend):
         return PackedOrigins(self.packing, loop.space, tree.states)
 
     def tune(self, loop: Loop, visited: Visited | None) -> None:
-        plain = loop.space
+        plain, self._has_visited = loop.space, visited is not None
         if isinstance(loop, BreadthFirstLoop):
             return  # Its queue fetches what it needs.
         if isinstance(loop, BestFirstLoop) and isinstance(loop.frontier, Beam):
@@ -222,11 +223,11 @@ class PackedBackend(Backend):
         return found
 
     def _room_for(self, budget: int) -> int:
-        """Room that is never filled costs memory, and many short slices cost time."""
+        """Many short slices cost time. Spare room costs memory, but only in a visited set."""
         generated = self.meter.generated
         children = budget * max(4, generated // max(1, self.meter.expanded))
         affordable = LEAST_ROOM + max(min(generated // 2, MOST_ROOM // 4), generated // 64)
-        return min(children, affordable, MOST_ROOM)
+        return min(children, affordable if self._has_visited else MOST_ROOM, MOST_ROOM)
 
     def _rehash(self, table: Any, size: int) -> int:
         """Move some of a growing table's entries, and return how many to move next."""

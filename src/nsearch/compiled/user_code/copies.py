@@ -92,6 +92,8 @@ class _ExactArray(np.ndarray[Any, Any]):
     """Gives Python's numbers. Numpy's would wrap round at their own width, as numba's do not."""
 
     def __getitem__(self, index: Any) -> Any:
+        if type(index) is int and self.ndim == 1 and self.dtype.kind in "iuf":  # The usual read.
+            return self.item(index)
         item = super().__getitem__(index)
         return item.item() if isinstance(item, np.number) else item
 
