@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from math import inf
+from sys import float_info
 from typing import Any, Protocol
 
 from attrs import define
@@ -10,6 +11,8 @@ from nsearch.engine.diagnosis import bad_cost, bad_estimate
 from nsearch.engine.numbers import exactly_addable, plain
 from nsearch.primitives.markers import when_compiled
 from nsearch.protocols import Node
+
+HUGE = float_info.max  # LLVM makes a comparison with `inf` into a dozen tests of a float's bits.
 
 
 class Space(Protocol):

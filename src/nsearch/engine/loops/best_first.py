@@ -1,10 +1,8 @@
 """Best-first search: always expand the node of lowest priority."""
 
-from math import inf
-
 from attrs import define
 
-from nsearch.engine.loops.base import Loop
+from nsearch.engine.loops.base import HUGE, Loop
 from nsearch.engine.priorities import Order
 from nsearch.engine.search_tree import NoTree
 from nsearch.protocols import Frontier, Node, Visited
@@ -47,7 +45,7 @@ class BestFirstLoop(Loop):
                     reached[child] = child_g
                     h = estimate(child)
                     if not (
-                        h >= 0 if type(h) is int else type(child_g) is type(h) and 0 <= h < inf
+                        h >= 0 if type(h) is int else type(child_g) is type(h) and 0 <= h < HUGE
                     ):
                         h = self.checked_estimate(move, child, child_g, h)
                     if child_g + h < self.ceiling:

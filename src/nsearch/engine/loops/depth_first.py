@@ -4,7 +4,7 @@ from math import inf
 
 from attrs import define
 
-from nsearch.engine.loops.base import Loop
+from nsearch.engine.loops.base import HUGE, Loop
 from nsearch.engine.search_tree import CurrentPath
 from nsearch.protocols import Frontier, Node
 
@@ -41,7 +41,7 @@ class DepthFirstLoop(Loop):
                 if child == previous:
                     continue
                 child_g, h = g + cost, estimate(child)
-                if not (h >= 0 if type(h) is int else type(child_g) is type(h) and 0 <= h < inf):
+                if not (h >= 0 if type(h) is int else type(child_g) is type(h) and 0 <= h < HUGE):
                     h = self.checked_estimate(move, child, child_g, h)
                 f = child_g + h
                 if f > self.bound:
