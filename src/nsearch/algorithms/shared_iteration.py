@@ -95,10 +95,12 @@ def shared_next_goal(
             return goal
         if not task.meter.compiled or search.stored() > DEEPEST_PATH:
             break
-        seconds = (perf_counter() - began) * (alone > FIRST_EXPANSIONS)  # The first may compile.
-        if is_shared(task) and seconds > PIECE_SECONDS / 2 and seconds > _piece_seconds(search) / 2:
+        rate = alone / (perf_counter() - began)
+        so_far = loop.expanded / rate  # Earlier iterations count: this one will be longer.
+        is_long = alone > FIRST_EXPANSIONS and so_far > PIECE_SECONDS  # The first may compile.
+        if is_long and is_shared(task) and so_far > _piece_seconds(search):
             with suppress(LimitReached):  # The loop meets it too, and pauses there.
-                _share(search, assemble, until, alone / seconds)
+                _share(search, assemble, until, rate)
                 break
         else:
             alone *= 2
