@@ -88,8 +88,8 @@ def deepen(
             if goal[1] < loop.ceiling:
                 route, loop.ceiling = search.route_to(goal), goal[1]
                 search.report_goal(goal)
-            if loop.ceiling <= schedule.proved:
-                return search.route_to(goal)
+                if loop.ceiling <= schedule.proved:
+                    return route
         if search.is_finished:
             schedule.advance(as_cost(loop.next_bound), loop.expanded - began)
         else:

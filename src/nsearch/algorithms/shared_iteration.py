@@ -88,7 +88,7 @@ def shared_next_goal(
     """Do as `search.next_goal` does, with the help of workers once that would pay."""
     loop, task = search.loop, search.task
     until, alone = loop.expanded + expansions, FIRST_EXPANSIONS
-    while search.visited is None:
+    while search.visited is None and is_shared(task):
         began = perf_counter()
         goal = yield from search.next_goal(min(alone, until - loop.expanded))
         if goal is not None or search.is_finished or loop.expanded >= until:
@@ -98,7 +98,7 @@ def shared_next_goal(
         rate = alone / (perf_counter() - began)
         so_far = loop.expanded / rate  # Earlier iterations count: this one will be longer.
         is_long = alone > FIRST_EXPANSIONS and so_far > PIECE_SECONDS  # The first may compile.
-        if is_long and is_shared(task) and so_far > _piece_seconds(search):
+        if is_long and so_far > _piece_seconds(search):
             with suppress(LimitReached):  # The loop meets it too, and pauses there.
                 _share(search, assemble, until, rate)
                 break
