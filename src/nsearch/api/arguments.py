@@ -14,7 +14,7 @@ from nsearch.compiled.native.decorator import is_native
 from nsearch.compiled.user_code.faithful import faithful
 from nsearch.compiled.user_code.functions import is_jitted
 from nsearch.compiled.user_code.njit_form import njit_form
-from nsearch.engine.abilities import offers
+from nsearch.engine.abilities import has_moves, offers
 from nsearch.engine.diagnosis import require_equality, require_hashable
 from nsearch.engine.heuristics import find_heuristic, with_args
 from nsearch.engine.parts import require_small_space
@@ -96,7 +96,7 @@ def define_problem(start: Any, goal: Any, options: Mapping[str, Any]) -> Problem
     own_moves, first = "successors" not in options, starts[0]
     accepts = goal if callable(goal) and is_predicate(goal, first) else None
     goals = () if accepts else states_in(goal)
-    if own_moves and (isinstance(first, Board) or not hasattr(first, "successors")):
+    if own_moves and (isinstance(first, Board) or not has_moves(first)):
         starts, goals = _read_boards(starts, goals)
         if accepts and is_jitted(accepts):
             raise TypeError("a goal predicate for boards is given a Board, so it cannot be `njit`")

@@ -7,6 +7,7 @@ from attrs import frozen
 
 from nsearch.api.arguments import AnyOf
 from nsearch.api.solve_many import Result, solve_many
+from nsearch.engine.abilities import has_moves
 from nsearch.engine.problem import MISSING
 from nsearch.engine.task import Algorithm
 from nsearch.errors import SearchError
@@ -88,7 +89,7 @@ def compare(
     >>> table["bfs"].cost, table["a*"].expanded < table["bfs"].expanded
     (2.0, True)
     """
-    just_one = isinstance(starts, str | AnyOf) or hasattr(starts, "successors")
+    just_one = isinstance(starts, str | AnyOf) or has_moves(starts)
     starts = [starts] if just_one else list(starts)
     chosen = configurations or shared.get("algorithm") or DEFAULT_CONFIGURATIONS
     streams = {

@@ -15,6 +15,7 @@ from nsearch.api.arguments import make_task, states_in
 from nsearch.api.goals import is_predicate, why_goal_is_odd
 from nsearch.api.options import Options, checked, refuse_except
 from nsearch.api.streams import results_of
+from nsearch.engine.abilities import has_moves
 from nsearch.engine.assembly import BestFirstSearch, best_first
 from nsearch.engine.numbers import costs_no_more, just_above
 from nsearch.engine.problem import never
@@ -248,7 +249,7 @@ class Reached(Mapping[Any, float]):
 
 
 def _has_own_moves(start: Any) -> bool:
-    return hasattr(states_in(start)[0], "successors")
+    return has_moves(states_in(start)[0])
 
 
 def _no_moves(state: Any, *args: Any) -> list[Any]:

@@ -6,6 +6,7 @@ from numbers import Number
 from types import BuiltinFunctionType, FunctionType, MethodType
 from typing import Any
 
+from nsearch.engine.abilities import has_moves
 from nsearch.engine.problem import Problem, nearby_states, never
 from nsearch.engine.task import Task
 from nsearch.errors import GoalOfWrongType, Unsolvable
@@ -19,13 +20,13 @@ FUNCTIONS = (FunctionType, BuiltinFunctionType, MethodType)
 def is_predicate(goal: Any, start: Any) -> bool:
     """Tell whether a goal that can be called is a test, and not a state like the start."""
     if goal is never or not callable(start):
-        return not hasattr(type(goal), "successors")
+        return not has_moves(goal)
     if isinstance(goal, FUNCTIONS) and isinstance(start, FUNCTIONS):
         raise TypeError(
             "the states are functions, so the goal could be a state or a predicate; write "
             "AnyOf(goal) for a state, or functools.partial(goal) for a predicate"
         )
-    return not (_is_like(goal, start) or hasattr(type(goal), "successors"))
+    return not (_is_like(goal, start) or has_moves(goal))
 
 
 def refuse_collection(problem: Problem) -> None:

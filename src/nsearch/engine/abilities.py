@@ -22,6 +22,11 @@ def offers(value: object, protocol: Callable[..., P]) -> TypeGuard[P]:
     return _class_offers(value.__class__, protocol)  # type: ignore[arg-type]
 
 
+def has_moves(value: object) -> bool:
+    """Tell whether a value is a state that lists its own successors."""
+    return hasattr(value, "successors")
+
+
 def overrides_moves(state: object) -> bool:
     """Tell whether a state's class replaces the moves of a class that it inherits from."""
     return _class_overrides_moves(state.__class__)  # type: ignore[arg-type]

@@ -11,7 +11,7 @@ from nsearch.api.arguments import AnyOf, make_task, states_in
 from nsearch.api.explore import ReachAll, Reached
 from nsearch.api.streams import results_of
 from nsearch.compiled.user_code.faithful import faithful
-from nsearch.engine.abilities import offers
+from nsearch.engine.abilities import has_moves, offers
 from nsearch.engine.assembly import BestFirstSearch
 from nsearch.engine.backend import Backend
 from nsearch.engine.numbers import costs_no_more, plain
@@ -59,7 +59,7 @@ def pattern_database(
     goals = states_in(goal)
     if not callable(abstraction):
         raise TypeError(f"the abstraction must be a function of a state, not {abstraction!r}")
-    if callable(goal) and not hasattr(goal, "successors"):
+    if callable(goal) and not has_moves(goal):
         raise TypeError("a pattern database needs a goal state, or AnyOf(...), not a predicate")
     if start is not MISSING:
         starts = states_in(start)
@@ -80,7 +80,7 @@ def _own_predecessors(state: Any) -> Any:
 
 
 def _own_successors(state: Any) -> Any:
-    if not hasattr(state, "successors"):
+    if not has_moves(state):
         raise TypeError(_ANOTHER_KIND.format(state, "successors"))
     return state.successors()
 

@@ -8,6 +8,7 @@ from attrs import frozen
 
 from nsearch.api.arguments import AnyOf, define_problem
 from nsearch.api.options import checked
+from nsearch.engine.abilities import has_moves
 from nsearch.engine.problem import MISSING, Problem
 from nsearch.errors import unknown_name
 from nsearch.protocols import Successors
@@ -66,12 +67,12 @@ def read_puzzle(goal: object, options: Mapping[str, Any]) -> Puzzle:
     start, shape = options.get("start", MISSING), options.get("shape")
     has_start = start is not MISSING
     if not has_start:
-        if callable(goal) and not hasattr(goal, "successors"):
+        if callable(goal) and not has_moves(goal):
             raise TypeError("a goal predicate needs start=..., to say which states there are")
-        if not ("successors" in moves or hasattr(goal, "successors") or isinstance(goal, AnyOf)):
+        if not ("successors" in moves or has_moves(goal) or isinstance(goal, AnyOf)):
             goal = read_goal(None if goal is MISSING else goal, shape)
         start = goal
-    elif shape is not None and not hasattr(start, "successors"):
+    elif shape is not None and not has_moves(start):
         start = Board(start, shape)
     problem = define_problem(start, goal, moves)
     first = problem.starts[0]

@@ -11,6 +11,7 @@ from nsearch.api.options import checked
 from nsearch.compiled.kernels.loader import import_compiler
 from nsearch.compiled.native.decorator import is_native
 from nsearch.compiled.user_code.njit_form import say_why
+from nsearch.engine.abilities import has_moves
 from nsearch.engine.diagnosis import diagnose, raised_by_engine, require_hashable
 from nsearch.engine.problem import Problem, nearby_states, never
 from nsearch.primitives.markers import CannotCompile
@@ -62,7 +63,7 @@ def check_state(
     __tracebackhide__ = True
     require_count("max_states", max_states, 1)
     moves = checked({"successors": successors, "predecessors": predecessors, "args": args})
-    if successors is not None or hasattr(start, "successors"):
+    if successors is not None or has_moves(start):
         _as_assertion(require_hashable, start)
     problem = define_problem(start, never, moves)
     checker = StateChecker(problem, {root: root for root in problem.starts})
