@@ -6,7 +6,7 @@ import subprocess
 import sys
 from dataclasses import dataclass, field
 from enum import IntEnum
-from functools import partial
+from functools import cache, cached_property, partial
 from typing import NamedTuple
 from unittest.mock import patch
 
@@ -108,6 +108,11 @@ def test_a_shared_set_far_wider_than_the_start():
     assert found.moves == ("D", "D", "D")
 
 
+def test_a_wide_shared_set_is_counted():
+    start = Sokoban(1, frozenset(), Level(frozenset(range(9)), frozenset({0, 1, 2, 700}), 1))
+    assert both_ways(start, lambda state: state.player == len(state.level.goals)).cost == 3
+
+
 TOLL = [1]
 
 
@@ -153,6 +158,16 @@ def test_other_moves_and_combined_heuristics():
     start, goal = Walker((0, 0), np.zeros((7, 7), int)), Walker((3, 2), None)
     heuristic = maximum(lambda state, _: 3 - state.cell[0], lambda state, _: 2 - state.cell[1])
     assert both_ways(start, goal, successors=strides, heuristic=heuristic, args=(3,)).cost == 10
+
+
+def test_moves_with_formatted_names_and_costs_of_one_byte():
+    def rights(state, name, tolls):
+        column = state.cell[1]
+        for move in name.upper(), "to " + name, "%d" % column, "{}".format(name):  # noqa: UP031, UP032
+            yield move, updated(state, cell=(0, column + 1)), tolls[column]
+
+    start, goal, tolls = Walker((0, 0), None), Walker((0, 3), None), np.full(4, 200, "u1")
+    assert both_ways(start, goal, successors=rights, args=("east", tolls)).cost == 600
 
 
 def test_a_changed_global_is_seen():
@@ -296,13 +311,18 @@ def changes_a_capture(state):
 
 
 def orders_sets(state):
-    return updated(state, step=state.step + 1 + ((frozenset({2}),) > (frozenset({1}),)))
+    row = (frozenset({2}), frozenset({1}))
+    return updated(state, step=state.step + 1 + (row[:1] > row[1:]))
 
 
 @dataclass
 class Rules:
     size: int
     jump = 1
+
+    @cached_property
+    def half(self):
+        return self.size // 2
 
 
 HOUSE_RULES = Rules(9)
@@ -311,6 +331,31 @@ HOUSE_RULES.jump = 5
 
 def reads_an_own_attribute(state):
     return updated(state, step=state.step + HOUSE_RULES.jump)
+
+
+RULES, cached_abs = Rules(9), cache(abs)
+
+
+def reads_a_cached_property(state):
+    size = RULES.half
+    return updated(state, step=state.step + size)
+
+
+def calls_a_cache(state):
+    return updated(state, step=state.step + cached_abs(1))
+
+
+def takes_the_rest(state):
+    first, *_ = state.step, 0
+    return updated(state, step=first + 1)
+
+
+def names_a_part(state):
+    return updated(state, step=later) if (later := state.step + 1) > 0 else state
+
+
+def compares_strings(state):
+    return updated(state, step=state.step + sum(way == "U" for way in "UD"))
 
 
 def calls_id(state):
@@ -332,8 +377,13 @@ def calls_id(state):
         (has_its_own_index, "Row(", "`Row`"),
         (has_its_own_minus, "-Turn", "`Turn`"),
         (changes_a_capture, "for part", "`size` may change"),
-        (orders_sets, "frozenset", "exception"),
+        (orders_sets, "row[:1]", "exception"),
         (reads_an_own_attribute, "HOUSE_RULES", "cannot read the Rules"),
+        (reads_a_cached_property, "RULES.half", "write a plain property"),
+        (calls_a_cache, "cached_abs", "write a plain function"),
+        (takes_the_rest, "*_", "`*rest`"),
+        (names_a_part, ":=", "on its own line"),
+        (compares_strings, "==", "write bytes or an enum"),
         (calls_id, "id(state) >", "`id` is not among"),
     ],
 )
@@ -341,6 +391,11 @@ def test_what_only_python_can_do(then, line, advice):
     message = refused(Late(0, then), lambda state: state.step > 904)
     assert advice in message
     assert line is None or line_of(then, line) in message
+
+
+def test_a_fault_in_the_compiler_does_not_end_the_search():
+    with patch("nsearch.compiled.native.program.compile_ir", side_effect=KeyError("lost")):
+        assert "KeyError('lost')" in refused(Late(0, None), lambda state: state.step > 3)
 
 
 def test_an_error_is_pythons_own():

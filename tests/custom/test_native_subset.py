@@ -113,11 +113,13 @@ CASES = {
         a: PRIMES[a]; LONG[a]
         cell: Cell(a, column=b); Cell(b); cell._replace(row=a); dataclasses.replace(self, a=1).cell
         a: cell.total; cell[1]; cell[a]; level.doubled(a); level.doubled(extra=b, number=a)
+        a: sum(i * w.value[0] for i, w in enumerate(Way, a % 9)); len(Way)
+        flag: (a, cell) <= (b, (a, 3)); (a, x) > (a, y, b); (s, a) < (r, b)
         flag: cell == (a, b); cell < (a, b); self == updated(self, a=b)
     """,
     "sequences": """
         t: t + u; t[a:b]; t[a:]; t[:b]; t[::-1]; t[:a] + (b,) + t[a + 1 :]
-        t: (); (a, b, 1); u * (a % 4)
+        t: (); (a, b, 1); u * (a % 4); a % 4 * u; (*u, a, *t); cell[:a] + u
         t: replaced(t, a, b); swapped(t, a, b); flipped(t, a); tuple(sorted(t)); tuple(reversed(t))
         t: tuple(i + 1 for i in t if i > a); tuple(x); t if flag else (a,); PRIMES[a:]
         a: len(t); t[a]; t.index(a); t.count(a); sum(t); min(t); max(t, default=b); x[a]; x.find(97)
@@ -125,6 +127,8 @@ CASES = {
         flag: t == u; t != (a,); t < u; t >= u; a in t; bool(t); any(t); all(i > a for i in t)
         x: x + y; x[a:b]; x[::-1]; x.strip(y); x.lstrip(b"a"); x.rstrip(y); bytes(t); bytes((a,))
         flag: x == y; x <= y; x == b"a"; 98 in x; not x; x in rows; (a, b) in cells
+        a: x.find(y); x.index(y); x.count(y); x.count(a); len((x + b" ").strip())
+        flag: y in x; a in x
         rows: rows[:a] + (x,) + rows[a + 1 :]; rows[::-1]; (x, y); tuple(sorted(rows))
         cells: cells + ((a, b),); cells[a:]; replaced(cells, a, (b, 1))
         x: rows[a]
@@ -136,11 +140,14 @@ CASES = {
         flag: a in s; b not in r; s == r; s != r; s <= r; s < r; s >= r; s > r
         flag: not s; s.isdisjoint(r)
         flag: s.issubset(r); any(i > a for i in s); all(t[i] for i in s); a in {1, 2}
+        s: s - {1, 2, 3}
+        a: sorted(s)[a]; sum(i * j for i, j in enumerate(reversed(sorted(s))))
         a: len(s); sum(s); min(s); max(s); sum(i * j for i in s for j in sorted(r))
         t: tuple(sorted(s))[:4]; tuple(sorted(i // 2 for i in s))
     """,
     "shared data": """
-        a: level.grid[a, b]; level.grid[a][b]; level.grid.shape[a]; int(level.small[a]) + 100
+        a: level.grid[a, b]; level.grid[a][b]; level.grid.shape[a]; level.grid[Cell(a, b)]
+        a: int(level.small[a]) + 100
         a: level.rows[a][b]; len(level.rows[a]); sum(level.rows[a]); level.text[a]
         a: level.prices[a]; level.prices.get(a, b); level.pairs[a][0]; len(level.near)
         flag: level.walls[a]; a in level.prices; a in level.near; a in level.far; level.small[a] > b

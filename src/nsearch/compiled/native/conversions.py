@@ -106,7 +106,8 @@ def convert(site: Site, value: Value, kind: Kind) -> Value:
             slot = site.sizes.narrow(item_kind(site.sizes, kind))
             full = _to_sequence(site, value, Sequence(tuple, slot, len(kind.items), is_full=True))
             return _to_record(site, slots_of(site, full), kind)
-    raise site.refusal(f"{given} is given where {kind} is needed", value, blank(kind))
+    advice = "; write int(...)" if isinstance(given, Int) and isinstance(kind, Int) else ""
+    raise site.refusal(f"{given} is given where {kind} is needed{advice}", value, blank(kind))
 
 
 def _to_record(site: Site, items: list[Value], kind: Record) -> Value:

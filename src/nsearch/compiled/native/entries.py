@@ -19,7 +19,7 @@ from nsearch.compiled.native import loops
 from nsearch.compiled.native.conversions import convert
 from nsearch.compiled.native.inference import SharedKinds, stored_kind
 from nsearch.compiled.native.kinds import FLOAT, INT, Kind, Memory, Misfit, Record, Sizes
-from nsearch.compiled.native.numbers import real_of
+from nsearch.compiled.native.numbers import index_of, real_of
 from nsearch.compiled.native.operators import truth
 from nsearch.compiled.native.program import Program
 from nsearch.compiled.native.site import WORD, Operation, Site, Value, apply, undefined
@@ -226,7 +226,7 @@ CHANGED = f"a move changes a shared field; {STORABLE}"
 def _number(site: Site, value: Value) -> Value:
     if value.kind == FLOAT:
         return Value(types.float64, real_of(site, value))
-    return Value(types.int64, convert(site, value, INT).bits)
+    return Value(types.int64, index_of(site, value))
 
 
 def moves(entry: Entry) -> Any:

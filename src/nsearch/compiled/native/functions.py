@@ -85,6 +85,11 @@ def _byte(site: Site, item: Value) -> Value:
     return Value(BYTE, site.resize(number, 8))
 
 
+def _as_bytes(site: Site, wanted: Value) -> Value:
+    is_bytes = getattr(wanted.kind, "cls", None) is bytes
+    return wanted if is_bytes else _sequence(bytes, site, site.record(tuple, [wanted]))
+
+
 def _length(site: Site, value: Value) -> Value:
     if getattr(value.kind, "cls", None) in sequences.VIEWS:
         raise site.refusal(f"{value.kind} has no length")
@@ -124,6 +129,7 @@ RULES: dict[Any, Callable[..., Value]] = {
     NearestGoal.__call__: lambda site, heuristic, state: site.run(
         library.nearest, heuristic, state
     ),
+    library.as_bytes: _as_bytes,
     updated: objects.with_changes,
     replaced: sequences.replace,
     swapped: lambda site, items, first, second: site.run(library.swapped, items, first, second),

@@ -107,6 +107,8 @@ class SharedKinds:
             return kind
         cls = type(examples[0])
         advice = ADVICE.get(cls, "write 64-bit numbers, or arrays, tuples or dataclasses of them")
+        if callable(examples[0]):
+            advice = "write a plain function, with no decorator"
         return Opaque(f"compiled code cannot read the {cls.__name__} `{name}`; {advice}")
 
     def _guess(self, examples: Examples[Any], name: str, depth: int) -> Kind | None:

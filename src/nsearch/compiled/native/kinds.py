@@ -146,7 +146,7 @@ class Text(Kind):
 
 
 INT, BYTE, BOOL, FLOAT, TEXT = Int(), Int(8, signed=False), Bool(), Float(), Text()
-LABEL = Opaque("a string can only name a move; for a state, write bytes or an enum")
+LABEL = Opaque("a string can only name a move; write bytes or an enum, or an f-string for a move")
 
 
 @frozen
@@ -408,7 +408,7 @@ class Sizes:
 
 
 LIMITS = {
-    "members": (4096, "a set holds a number that is not from 0 to 4,095"),
+    "members": (4096, "a set holds a number past 4,095; number its members from 0 up"),
     "length": (LONGEST, f"a sequence has more than {LONGEST} items"),
     "rows": (64, "a sequence has more than 64 items that are not numbers"),
     "item_bits": (64, "an integer has more than 64 bits"),

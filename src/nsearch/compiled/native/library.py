@@ -82,12 +82,30 @@ def find(items: Any, wanted: Any) -> int:
     return -1
 
 
+def as_bytes(wanted: bytes | int) -> bytes:
+    return wanted if isinstance(wanted, bytes) else bytes((wanted,))
+
+
+def find_part(text: bytes, wanted: bytes | int, start: int = 0) -> int:
+    part = as_bytes(wanted)
+    for place in range(start, len(text) - len(part) + 1):
+        if all(text[at] == byte for at, byte in enumerate(part, place)):
+            return place
+    return -1
+
+
+def count_parts(text: bytes, wanted: bytes | int) -> int:
+    found, place = 0, find_part(text, wanted)
+    while place >= 0:
+        found, place = found + 1, find_part(text, wanted, place + max(1, len(as_bytes(wanted))))
+    return found
+
+
 def is_in_range(number: int, start: int, step: int, length: int) -> bool:
     return (number - start) % step == 0 and 0 <= (number - start) // step < length
 
 
-def index(items: Any, wanted: Any) -> int:
-    place = find(items, wanted)
+def required(place: int) -> int:
     if place < 0:
         raise ValueError
     return place
@@ -141,13 +159,16 @@ def nearest(heuristic: Any, state: Any) -> Any:
     return min(each(state) for each in heuristic.by_goal)
 
 
+SPACES = b" \t\n\r\v\f"
 BYTES_METHODS = {
-    "strip": lambda text, marks: stripped(text, marks, True, True),
-    "lstrip": lambda text, marks: stripped(text, marks, True, False),
-    "rstrip": lambda text, marks: stripped(text, marks, False, True),
-    "find": find,
+    "strip": lambda text, marks=SPACES: stripped(text, marks, True, True),
+    "lstrip": lambda text, marks=SPACES: stripped(text, marks, True, False),
+    "rstrip": lambda text, marks=SPACES: stripped(text, marks, False, True),
+    "find": lambda text, wanted: find_part(text, wanted),
+    "index": lambda text, wanted: required(find_part(text, wanted)),
+    "count": count_parts,
 }
-SEQUENCE_METHODS = {"index": index, "count": count}
+SEQUENCE_METHODS = {"index": lambda items, wanted: required(find(items, wanted)), "count": count}
 SET_METHODS = {
     "union": lambda left, right: left | frozenset(right),
     "intersection": lambda left, right: left & frozenset(right),

@@ -8,7 +8,7 @@ from numba.core import cgutils
 from numba.core.imputils import RefType, iternext_impl
 from numba.extending import lower_builtin, models, register_model
 
-from nsearch.compiled.native.kinds import INT, Kind, Known, Record, Set
+from nsearch.compiled.native.kinds import INT, Kind, Record, Set
 from nsearch.compiled.native.sequences import item_at, length_of
 from nsearch.compiled.native.sets import take_lowest
 from nsearch.compiled.native.site import WORD, Packed, Site, Value, kind_in
@@ -47,9 +47,6 @@ def iterate_in_order(site: Site, value: Value) -> Value:
 def iterate(site: Site, value: Value) -> Value:
     if isinstance(value.kind, types.IteratorType):
         return value
-    if isinstance(value.kind, Known) and hasattr(value.kind.value, "__members__"):
-        members = tuple(value.kind.value)
-        value = site.constant(lambda: members, str(value.kind))
     source, item = (
         Packed(value.kind, site.program),
         Packed(kind_of_items(site, value), site.program),
@@ -93,5 +90,6 @@ def unpack(count: int, site: Site, value: Value) -> Value:
     """The rule for `first, second = value`."""
     if isinstance(value.kind, Record) and value.kind.is_tuple and len(value.kind.items) == count:
         return value
+    require_order(site, value)
     site.leave_if(site.compare("!=", length_of(site, value), count), f"there are not {count} items")
     return site.record(tuple, [item_at(site, value, WORD(place)) for place in range(count)])

@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any
 
 from nsearch.compiled.native.conversions import DOUBLE, EXACT, convert
-from nsearch.compiled.native.kinds import BOOL, FLOAT, INT, Bool, Float, Int, Member
+from nsearch.compiled.native.kinds import BOOL, FLOAT, INT, TEXT, Bool, Float, Int, Member
 from nsearch.compiled.native.site import WORD, Site, Value, whole
 from nsearch.primitives.records import has_own_operators
 
@@ -62,10 +62,12 @@ def arithmetic(site: Site, function: Any, left: Value, right: Value) -> Value:
         return Value(BOOL, getattr(builder, BITWISE[function])(left.bits, right.bits))
     if kinds == (BOOL, BOOL) or any(isinstance(kind, Int) and kind != INT for kind in kinds):
         raise site.refusal(
-            "two booleans, or an array's short integers, need int(...) before arithmetic"
+            "there is no arithmetic on two booleans, or an array's short integers; write int(...)"
         )
     if function in REAL and (FLOAT in kinds or function is operator.truediv):
         return _real_arithmetic(site, function, real_of(site, left), real_of(site, right))
+    if FLOAT in kinds:
+        raise site.refusal("floats have only +, -, * and /; write math.sqrt(...) or int(...)")
     first, second = index_of(site, left), index_of(site, right)
     if function in BITWISE:
         return Value(INT, getattr(builder, BITWISE[function])(first, second))
@@ -141,6 +143,8 @@ def to_int(site: Site, value: Value) -> Value:
 
 
 def to_float(site: Site, value: Value) -> Value:
+    if value.kind == TEXT:
+        raise site.refusal("`float` of a string is not compiled; write math.inf, or the number")
     return Value(FLOAT, site.builder.bitcast(real_of(site, value), WORD))
 
 

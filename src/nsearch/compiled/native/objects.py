@@ -1,7 +1,7 @@
 """The rules for attributes, and for making instances of dataclasses and their like."""
 
 import inspect
-from functools import partial
+from functools import cached_property, partial
 from types import FunctionType
 from typing import Any
 
@@ -11,16 +11,16 @@ from nsearch.compiled.native import library
 from nsearch.compiled.native.conversions import convert
 from nsearch.compiled.native.kinds import (
     INT,
-    LABEL,
-    TEXT,
     Kind,
     Known,
     Lookup,
     Member,
+    Opaque,
     Pointer,
     Record,
     Set,
     Table,
+    Text,
 )
 from nsearch.compiled.native.operators import family
 from nsearch.compiled.native.sequences import item_at, length_of, subscript
@@ -60,12 +60,12 @@ def _shape(site: Site, array: Value) -> list[Value]:
 def _built_in_method(site: Site, owner: Value, name: str) -> Value | None:
     kind = owner.kind
     methods: dict[str, Any] = {}
-    if kind in (TEXT, LABEL) and name in ("upper", "lower"):
+    if isinstance(kind, Text | Opaque) and name in ("upper", "lower", "format"):
         return blank(Known(str))
     if family(owner) and not (
         isinstance(kind, Record) and name in vars(kind.cls) and fields_of(kind.cls)
     ):
-        methods = library.SEQUENCE_METHODS | (library.BYTES_METHODS if kind.cls is bytes else {})
+        methods = library.BYTES_METHODS if kind.cls is bytes else library.SEQUENCE_METHODS
     elif isinstance(kind, Set) and kind.cls is not list:
         methods = library.SET_METHODS
     elif isinstance(kind, Lookup) and kind.cls is dict:
@@ -78,6 +78,8 @@ def _class_attribute(name: str, site: Site, owner: Value) -> Value:
     if name == "_replace":
         return site.record(partial, [site.function(updated), owner])
     found = inspect.getattr_static(cls, name)
+    if isinstance(found, cached_property):
+        raise site.refusal(f"`{name}` is cached; write a plain property, or a field")
     if isinstance(found, property):
         return site.program.call(site, constant(lambda: getattr(cls, name).fget, name), owner)
     value = constant(lambda: getattr(cls, name), name)
@@ -103,7 +105,8 @@ def bound(site: Site, signature: inspect.Signature, name: str, args: Any, named:
     try:
         return signature.bind(*args, **named).arguments
     except TypeError as error:
-        raise site.refusal(f"`{name}` is not compiled with these arguments ({error})") from None
+        called = "this call" if name == "<lambda>" else f"`{name}`"
+        raise site.refusal(f"{called} is not compiled with these arguments ({error})") from None
 
 
 def rebuilt(site: Site, old: Value, /, **changes: Value) -> Value:

@@ -8,6 +8,7 @@ from nsearch.compiled.native import library, numbers, sequences, sets
 from nsearch.compiled.native.conversions import convert, sequence_for
 from nsearch.compiled.native.kinds import (
     BOOL,
+    FLOAT,
     INT,
     LABEL,
     TEXT,
@@ -15,7 +16,6 @@ from nsearch.compiled.native.kinds import (
     Lookup,
     Member,
     Opaque,
-    Outgrown,
     Record,
     Sequence,
     Set,
@@ -37,11 +37,6 @@ def family(value: Value) -> Any:
 
 
 def binary(function: Any, site: Site, left: Value, right: Value) -> Value:
-    kinds = {
-        type(value.kind) for value in (left, right) if getattr(value.kind, "cls", 0) is not dict
-    }
-    if kinds == {Set, Lookup}:
-        raise Outgrown("members", 2 * site.sizes.members)  # The shared set must be bits too.
     if function in (operator.is_, operator.is_not, operator.eq, operator.ne, operator.contains):
         test = {operator.eq: equal, operator.ne: equal, operator.contains: contains}
         result = test.get(function, _identical)(site, left, right)
@@ -49,22 +44,32 @@ def binary(function: Any, site: Site, left: Value, right: Value) -> Value:
     if is_number(left) and is_number(right):
         if function in COMPARISONS:
             return numbers.compare(site, COMPARISONS[function], left, right)
-        if function is operator.pow:
+        if function is operator.pow and FLOAT not in (left.kind, right.kind):
             return site.run(library.power, convert(site, left, INT), convert(site, right, INT))
         return numbers.arithmetic(site, function, left, right)
     if sets.is_set(left) and sets.is_set(right):
         return sets.combine(site, function, left, right)
-    if function is operator.add and {left.kind, right.kind} <= {TEXT, LABEL}:
+    if function in (operator.add, operator.mod) and {left.kind, right.kind} & {TEXT, LABEL}:
         return blank(LABEL)
     if family(left) and function is operator.add:
         return sequences.join(site, left, right)
-    if family(left) and function is operator.mul:
-        return site.run(library.repeated, left, right)
+    if function is operator.mul and (family(left) or family(right)):
+        return site.run(library.repeated, *((left, right) if family(left) else (right, left)))
     if family(left) and family(left) is family(right) and function in COMPARISONS:
-        order = site.run(library.order_of, left, right)
-        return numbers.compare(site, COMPARISONS[function], order, whole(0))
+        return _ordered(function, site, left, right)
     operation = f"`{function.__name__}` of {left.kind} and {right.kind}"
     raise site.refusal(f"{operation} is not compiled", left, right)
+
+
+def _ordered(function: Any, site: Site, left: Value, right: Value) -> Value:
+    """The first items that differ decide. Those of two records need not be of one type."""
+    if not (isinstance(left.kind, Record) and isinstance(right.kind, Record)):
+        return binary(function, site, site.run(library.order_of, left, right), whole(0))
+    result = TRUE if function(len(left.kind.items), len(right.kind.items)) else FALSE
+    for pair in reversed(list(zip(site.items(left), site.items(right), strict=False))):
+        is_tied, verdict = equal(site, *pair), binary(function, site, *pair)
+        result = Value(BOOL, site.either(is_tied.bits, result.bits, verdict.bits))
+    return result
 
 
 def in_place(function: Any, site: Site, left: Value, right: Value) -> Value:
@@ -123,7 +128,8 @@ def contains(site: Site, container: Value, item: Value) -> Value:
         return site.run(library.is_in_range, number, *site.items(container))
     if not family(container):
         raise site.refusal(f"`in` is not compiled for {container.kind}", container)
-    return numbers.compare(site, ">=", site.run(library.find, container, item), whole(0))
+    find = library.find_part if family(container) is bytes else library.find
+    return numbers.compare(site, ">=", site.run(find, container, item), whole(0))
 
 
 def truth(site: Site, value: Value) -> Value:

@@ -36,6 +36,7 @@ from nsearch.compiled.native.translation import (
     bare_function,
     is_library,
 )
+from nsearch.primitives.markers import CannotCompile
 from nsearch.primitives.records import fields_of
 from nsearch.primitives.with_args import WithArgs
 
@@ -128,9 +129,13 @@ class Program:
             self._functions[key] = None
             try:
                 self._functions[key] = _compile(Translation(self, code, site.place), given)
-            except BaseException:
-                del self._functions[key]
+            except (CannotCompile, Misfit):
                 raise
+            except Exception as error:  # The interpreter can still carry out the search.
+                raise site.refusal(f"compiling `{code.code.co_name}` raised {error!r}") from error
+            finally:
+                if self._functions[key] is None:
+                    del self._functions[key]
         if self._functions[key] is None:
             raise site.refusal("a function calls itself; write a loop")
         return self._functions[key]

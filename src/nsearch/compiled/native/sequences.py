@@ -1,6 +1,8 @@
 """The rules for whatever has a length and items: tuples, bytes, shared tables, ranges and zips."""
 
 import operator
+from enum import EnumType
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -20,6 +22,7 @@ from nsearch.compiled.native.kinds import (
     INT,
     TEXT,
     Kind,
+    Known,
     Lookup,
     Record,
     Sequence,
@@ -28,10 +31,11 @@ from nsearch.compiled.native.kinds import (
     Text,
 )
 from nsearch.compiled.native.numbers import arithmetic, index_of, negative
-from nsearch.compiled.native.sets import size_of
+from nsearch.compiled.native.sets import is_set, member_at, size_of
 from nsearch.compiled.native.site import NONE, WORD, Site, Value, blank, whole
 
 VIEWS = zip, reversed  # These have items only for a loop; Python cannot index them.
+STEPS = "a slice with a step must be [::-1]; write items[start:stop][::-1], or go through a range"
 
 
 def length_of(site: Site, value: Value) -> Any:
@@ -44,7 +48,7 @@ def length_of(site: Site, value: Value) -> Any:
             return value.bits
         case Set():
             return size_of(site, value).bits
-        case Record(is_tuple=True, items=items):
+        case Known(value=EnumType() as items) | Record(is_tuple=True, items=items):
             return WORD(len(items))
         case Record(cls=cls) if cls is range:
             return site.items(value)[2].bits
@@ -67,6 +71,10 @@ def item_at(site: Site, value: Value, index: Any) -> Value:
             item = site.load(builder.add(site.resize(value.bits, 64), offset), kind.item)
         case Text():
             item = Value(TEXT, WORD(1))
+        case Set(cls=cls) if cls is list:
+            item = member_at(site, value, index)
+        case Known(value=EnumType() as members):
+            item = item_at(site, site.constant(partial(tuple, members), str(kind)), index)
         case Record(is_tuple=True):
             shared = item_kind(site.sizes, kind)
             row = site.record(tuple, [convert(site, each, shared) for each in site.items(value)])
@@ -118,12 +126,12 @@ def subscript(site: Site, value: Value, index: Value) -> Value:
     if getattr(kind, "cls", None) is np.ndarray:
         if index.kind == BOOL:
             raise site.refusal("numpy takes a boolean index for a mask; write int(...)")
-        if isinstance(index.kind, Record) and index.kind.cls is tuple:
+        if isinstance(index.kind, Record) and index.kind.is_tuple:
             for each in site.items(index):
                 value = subscript(site, value, each)
             return value
-    if isinstance(kind, Record) and kind.cls in VIEWS:
-        raise site.refusal(f"{kind} has no index")
+    if isinstance(kind, Known) or (isinstance(kind, Record) and kind.cls in VIEWS):
+        raise site.refusal(f"{kind} has no index; write tuple(...) round it")
     return item_at(site, value, checked_index(site, value, index))
 
 
@@ -136,7 +144,11 @@ def look_up(site: Site, lookup: Value, key: Value) -> tuple[Value, Value]:
     return item, Value(BOOL, site.builder.and_(is_inside, is_there.bits))
 
 
-def _editable(site: Site, *values: Value) -> list[Value]:
+def _editable(site: Site, *given: Value) -> list[Value]:
+    values = [
+        site.record(tuple, site.items(each)) if getattr(each.kind, "is_tuple", False) else each
+        for each in given
+    ]  # A named tuple loses its names.
     if (kind := sequence_for(site.sizes, *(value.kind for value in values))) is None:
         raise site.refusal(
             "only bytes, and tuples with items of one type, are sliced and joined", *values
@@ -152,8 +164,8 @@ def _sliced(site: Site, value: Value, start: Value, stop: Value, step: Value) ->
     [value], builder = _editable(site, value), site.builder
     if step.kind != NONE.kind:
         if {start.kind, stop.kind} != {NONE.kind}:
-            raise site.refusal("a slice with a step must be [::-1]; write items[start:stop][::-1]")
-        site.leave_if(site.compare("!=", index_of(site, step), -1), "a slice's step is not -1")
+            raise site.refusal(STEPS)
+        site.leave_if(site.compare("!=", index_of(site, step), -1), STEPS)
         return _reversed(site, value)
     length, items = length_and_items(site, value)
     first = WORD(0) if start.kind == NONE.kind else _clamped(site, start, WORD(0), length)
@@ -215,8 +227,8 @@ def range_of(site: Site, start: Value, stop: Value | None = None, by: Value | No
 
 def zipped(site: Site, *rows: Value, strict: Value | None = None) -> Value:
     for row in rows:
-        if not isinstance(row.kind, Kind) or isinstance(row.kind, Set):
-            raise site.refusal("write tuple(sorted(...)) for a set, or tuple(...) for a generator")
+        if not isinstance(row.kind, Kind) or is_set(row):
+            raise site.refusal("a set or a generator has no index; write sorted(...) or tuple(...)")
         if strict is not None:
             differs = site.compare("!=", length_of(site, row), length_of(site, rows[0]))
             is_strict = convert(site, strict, BOOL).bits

@@ -4,6 +4,7 @@ import operator
 from typing import Any
 
 from llvmlite import ir
+from numba.core import cgutils
 
 from nsearch.compiled.native.kinds import BOOL, INT, Set
 from nsearch.compiled.native.numbers import BITWISE, COMPARISONS, index_of
@@ -54,6 +55,15 @@ def combine(site: Site, function: Any, left: Value, right: Value) -> Value:
 
 def size_of(site: Site, members: Value) -> Value:
     return Value(INT, site.resize(site.builder.ctpop(members.bits), 64))
+
+
+def member_at(site: Site, members: Value, index: Any) -> Value:
+    """Return the member that has `index` lower ones."""
+    builder = site.builder
+    left = cgutils.alloca_once_value(builder, members.bits)
+    with cgutils.for_range(builder, index):
+        builder.store(take_lowest(site, builder.load(left))[1], left)
+    return take_lowest(site, builder.load(left))[0]
 
 
 def take_lowest(site: Site, members: Any) -> tuple[Value, Any]:

@@ -18,8 +18,12 @@ from numba.extending import lower_builtin, lower_cast, models, register_model
 from nsearch.compiled.native.kinds import (
     BOOL,
     INT,
+    LABEL,
+    LIMITS,
+    TEXT,
     Kind,
     Known,
+    Lookup,
     Opaque,
     Outgrown,
     Record,
@@ -84,9 +88,13 @@ class Site:
     def sizes(self) -> Sizes:
         return self.program.sizes
 
-    def refusal(self, reason: str, *values: Value) -> CannotCompile:
-        """A value that cannot be used at all is the likelier cause, and has its own reason."""
-        reasons = (value.kind.reason for value in values if isinstance(value.kind, Opaque))
+    def refusal(self, reason: str, *values: Value) -> CannotCompile | Outgrown:
+        """A value that has few uses, or none, is the likelier cause, and has its own remedy."""
+        kinds = [LABEL if value.kind == TEXT else value.kind for value in values]
+        has_wide_set = any(isinstance(kind, Lookup) and kind.cls is not dict for kind in kinds)
+        if has_wide_set and self.sizes.members < LIMITS["members"][0]:
+            return Outgrown("members", 2 * self.sizes.members)  # As bits, it has every operator.
+        reasons = (kind.reason for kind in kinds if isinstance(kind, Opaque))
         reason, _, advice = next(reasons, reason).partition("; ")
         return CannotCompile(f"{self.place}: {reason}; {advice or GENERAL_ADVICE}")
 

@@ -1,16 +1,17 @@
 """Sends each step of a function, as numba reads it from the bytecode, to its rule."""
 
 import builtins
+import re
 from collections import Counter
 from collections.abc import Callable, Iterator
 from functools import partial
+from operator import or_
 from types import CellType, FunctionType
 from typing import Any
 
 from numba.core import ir
 from numba.core.analysis import compute_use_defs
 from numba.core.compiler import run_frontend
-from numba.core.errors import NumbaError, UnsupportedBytecodeError
 from numba.core.ir_utils import build_definitions
 
 from nsearch.compiled.native import library, loops, objects, operators, sequences, sets
@@ -20,9 +21,16 @@ from nsearch.primitives import tuples
 from nsearch.primitives.markers import CannotCompile
 
 GENERATOR_EXPRESSION = "<genexpr>"
-NO_LISTS = "compiled code has no lists; write a tuple, a generator expression or `yield`"
+NO_CHANGES = (
+    "compiled code changes nothing in place; build a new value, as `replaced` and `swapped` from "
+    "nsearch.puzzles do"
+)
+UNREADABLE = (
+    "compiled code has no `yield from`, `import`, `*rest`, patterns with parts, or formats in "
+    "f-strings; write this with plain `if`, `for`, indices and `{name}`"
+)
 ADVICE = {
-    "build_list": NO_LISTS,
+    "build_list": "compiled code has no lists; write a tuple, a generator expression or `yield`",
     "build_map": "compiled code cannot make a dict; make it beforehand, as shared data",
     "make_function": (
         "compiled code has no comprehensions or inner functions; give a generator expression to "
@@ -49,11 +57,13 @@ class Translation:
         self.is_library = is_library(code)
         try:
             self.function = run_frontend(bare_function(code))
-        except (NumbaError, UnsupportedBytecodeError, NotImplementedError) as error:
-            line = getattr(getattr(error, "loc", None), "line", code.code.co_firstlineno)
-            raise self.refusal(
-                line, "write this with plain `if`, `for`, `while`, `yield` and `return`"
-            ) from None
+        except Exception as error:  # Numba has the line only in the text of some.
+            found = re.search(r"Raised from .* \((\d+)", str(error))
+            line = int(found[1]) if found else code.code.co_firstlineno
+            raise self.refusal(line, UNREADABLE) from None
+        for block in self.function.blocks.values():
+            _fill_sets(block.body)
+        self.function._definitions = build_definitions(self.function.blocks)  # Numba's has gaps.
         self.entry = self.function.blocks[min(self.function.blocks)]
 
     def place(self, line: int) -> str:
@@ -77,7 +87,7 @@ class Translation:
         return function
 
     def require_values(self) -> None:
-        """Numba would read 0 from a variable that has no value."""
+        """Numba would read 0 from a variable that has no value, and loses the result of `:=`."""
         blocks = self.function.blocks
         needed, defined = compute_use_defs(blocks)
         for _ in blocks:
@@ -85,11 +95,12 @@ class Translation:
                 for later in block.terminator.get_targets():
                     needed[label] |= needed[later] - defined[label]
         for name in needed[min(blocks)]:
-            if not name.startswith("$"):
-                line = self.entry.scope.get_exact(name).loc.line
-                raise self.refusal(
-                    line, f"`{name.split('.')[0]}` may have no value; give it one before"
-                )
+            line = self.entry.scope.get_exact(name).loc.line
+            if name.startswith("$"):
+                raise self.refusal(line, "`:=` is not compiled; set the variable on its own line")
+            raise self.refusal(
+                line, f"`{name.split('.')[0]}` may have no value; give it one before"
+            )
 
     def require_fixed_captures(self) -> None:
         """A generator expression copies its variables, where Python would see them change.
@@ -140,7 +151,7 @@ class Translation:
             case ir.Assign() | ir.Jump() | ir.Branch() | ir.Return() | ir.PopBlock():
                 yield old
             case _:
-                raise self.refusal(old.loc.line, "compiled code changes nothing; build a new value")
+                raise self.refusal(old.loc.line, NO_CHANGES)
 
     def constant(self, node: Any) -> Callable[[Site], Value]:
         name, space, value = getattr(node, "name", "a constant"), self.code.namespace, node.value
@@ -219,6 +230,18 @@ class Translation:
 
 
 LEFT_TO_NUMBA = "iternext", "pair_first", "pair_second", "cast"
+
+
+def _fill_sets(body: list[Any]) -> None:
+    """Python makes `{1, 2, 3}` empty, and then calls its `update` with the members."""
+    for place in reversed(range(len(body))):
+        match body[place : place + 2]:
+            case [
+                ir.Assign(value=ir.Expr(op="build_set"), target=members),
+                ir.Assign(value=ir.Expr(op="getattr") as method, target=name),
+            ] if name.is_temp and "set_update" in name.name:
+                filled = ir.Expr.binop(or_, method.value, members, name.loc)
+                body[place + 1 : place + 3] = [ir.Assign(filled, method.value, name.loc)]
 
 
 def _is_argument(variable: Any, block: Any) -> bool:
