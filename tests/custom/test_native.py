@@ -366,7 +366,7 @@ def calls_id(state):
     ("then", "line", "advice"),
     [
         (overflows, "<<", "more than 64 bits"),
-        (keeps_a_note, None, "a move changes a shared field"),
+        (keeps_a_note, None, "a move changes the shared field `note`"),
         (takes_any_member, "for", "write sorted(...)"),
         (builds_a_list, "[state]", "write a tuple"),
         (catches, None, "`try`"),
@@ -452,7 +452,7 @@ class Room(NamedTuple):
     step: int
 
     def successors(self):
-        yield 0, CELLAR if self.step == 3 else Room(self.name, self.step + 1), 1
+        yield 0, CELLAR if self.step in (3, 900) else Room(self.name, self.step + 1), 1
 
 
 CELLAR = Room("cellar", 0)
@@ -461,10 +461,11 @@ CELLAR = Room("cellar", 0)
 @pytest.mark.parametrize(
     ("start", "goal", "advice"),
     [
-        (Room("hall", 1), lambda room: room.step == 0, "different types"),
+        (Room("hall", 4), lambda room: room.step == 0, "different types"),
+        (Room(None, 1), lambda room: room.step == 0, "`name` takes the values None and 'cellar'"),
         (Wrapping(0), Wrapping(1), "write updated("),
         (Modular(0), Modular(1), "`__eq__` of its own"),
-        (Word("a"), lambda word: word.text == "b", "write bytes"),
+        (Word("a"), lambda word: word.text == "b", "`text` takes the values 'a' and 'c'"),
     ],
 )
 def test_classes_that_only_python_can_run(start, goal, advice):

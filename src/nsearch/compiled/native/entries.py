@@ -50,6 +50,9 @@ class Form:
                     kind.encode(value, Memory())  # This may find that the sizes are too small.
                 stored.append(name)
                 kinds[name] = kind
+            elif is_compared and (other := [each for each in column if [each] != column[:1]]):
+                values = f"{column[0]!r:.60} and {other[0]!r:.60}"
+                raise Misfit(f"the field `{name}` takes the values {values}; {STORABLE}")
             else:
                 kinds[name] = SharedKinds(sizes).of(column[:1], name)
         state = Record(owner, tuple(kinds), tuple(kinds.values()))
@@ -116,7 +119,7 @@ class Form:
         callee = SharedKinds(program.sizes, program.state).of([function], _name_of(function))
         callee.encode(function, start.memory)
         kind = Record(tuple, (0, 1), (program.state, callee))
-        compiled = role(Entry(self, kind, _place_of(function)))
+        compiled = role(Entry(self, kind, place_of(function)))
         self.entries = [(role, kind, compiled), *self.entries][:MOST_ENTRIES]
         entry = self.entry(role, function, start)
         assert entry is not None
@@ -144,7 +147,7 @@ def _name_of(function: Any) -> str:
     return str(getattr(function, "__name__", type(function).__name__))
 
 
-def _place_of(function: Any) -> str:
+def place_of(function: Any) -> str:
     code = getattr(function, "__code__", None)
     return (
         f"line {code.co_firstlineno} of {code.co_filename}" if code else f"`{_name_of(function)}`"
@@ -207,9 +210,11 @@ class Entry:
             raise site.refusal("each successor must be (move, next_state, cost)", triple)
         _, child, cost = site.items(triple)
         child, cost = convert(site, child, state), _number(site, cost)
-        changes = builder.xor(child.bits, site.load(address.bits, state).bits)
-        changes = builder.and_(changes, changes.type(self.form.shared_mask))
-        site.leave_if(site.compare("!=", changes, 0), CHANGED)
+        before = site.items(site.load(address.bits, state))
+        for name, old, new in zip(state.names, before, site.items(child), strict=True):
+            if name not in self.form.stored:
+                reason = f"a move changes the shared field `{name}`; {STORABLE}"
+                site.leave_if(site.compare("!=", old.bits, new.bits), reason)
         words = [site.cut(child.bits, offset, INT).bits for offset in self.form.offsets]
         items = [WORD(0), cgutils.pack_array(builder, words), cost.bits]
         result = types.Tuple([types.int64, self.words, cost.kind])
@@ -220,7 +225,6 @@ STORABLE = (
     "only integers, booleans, enums, bytes, tuples and frozensets of integers may change, in "
     "fields that equality looks at"
 )
-CHANGED = f"a move changes a shared field; {STORABLE}"
 
 
 def _number(site: Site, value: Value) -> Value:

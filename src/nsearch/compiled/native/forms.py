@@ -12,7 +12,7 @@ from typing import Any
 
 from attrs import evolve, frozen
 
-from nsearch.compiled.native.entries import STORABLE, Form, Start
+from nsearch.compiled.native.entries import STORABLE, Form, Start, place_of
 from nsearch.compiled.native.kinds import LIMITS, Misfit, Outgrown, Sizes
 from nsearch.engine.problem import nearby_states
 from nsearch.primitives.markers import CannotCompile
@@ -58,7 +58,8 @@ class Request:
             except Outgrown as need:
                 sizes = _grown(sizes, *need.args)
             except Misfit as misfit:
-                raise CannotCompile(str(misfit) or "the ends differ in form") from None
+                reason = str(misfit) or "the ends differ in form"
+                raise CannotCompile(f"{place_of(self.functions[0][1])}: {reason}") from None
 
     def make_room(self, form: Form, need: Outgrown) -> None:
         """Learn from a search that outgrew its states. It does not know by how much."""

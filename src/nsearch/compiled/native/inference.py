@@ -52,9 +52,9 @@ def scalar_kind(examples: Examples[Any]) -> Kind | None:
         return BOOL
     if classes <= INTEGERS:
         return INT
-    cls = type(examples[0])
+    cls: Any = type(examples[0])
     is_enum = len(classes) == 1 and issubclass(cls, Enum) and not isfunction(cls.__eq__)
-    return Member(cls) if is_enum else None
+    return Member(cls) if is_enum and set(examples) <= set(cls) else None  # Flags may combine.
 
 
 def stored_kind(examples: Examples[Any], sizes: Sizes) -> Kind | None:

@@ -160,7 +160,7 @@ def nearest(heuristic: Any, state: Any) -> Any:
 
 
 SPACES = b" \t\n\r\v\f"
-BYTES_METHODS = {
+BYTES_METHODS: dict[str, Any] = {
     "strip": lambda text, marks=SPACES: stripped(text, marks, True, True),
     "lstrip": lambda text, marks=SPACES: stripped(text, marks, True, False),
     "rstrip": lambda text, marks=SPACES: stripped(text, marks, False, True),

@@ -33,8 +33,8 @@ ADVICE = {
     "build_list": "compiled code has no lists; write a tuple, a generator expression or `yield`",
     "build_map": "compiled code cannot make a dict; make it beforehand, as shared data",
     "make_function": (
-        "compiled code has no comprehensions or inner functions; give a generator expression to "
-        "`tuple` or `frozenset`, or write a function at the top of the module"
+        "compiled code has no comprehensions or inner functions; write `yield`, a generator "
+        "expression, or a function at the top of the module"
     ),
     "call": "compiled code cannot spread arguments with `*`; write each one",
 }
