@@ -96,11 +96,11 @@ class Translation:
                     needed[label] |= needed[later] - defined[label]
         for name in needed[min(blocks)]:
             line = self.entry.scope.get_exact(name).loc.line
-            if name.startswith("$"):
+            if not name.startswith("$"):
+                variable = name.split(".")[0]
+                raise self.refusal(line, f"`{variable}` may have no value; give it one before")
+            if name not in self.function._definitions:
                 raise self.refusal(line, "`:=` is not compiled; set the variable on its own line")
-            raise self.refusal(
-                line, f"`{name.split('.')[0]}` may have no value; give it one before"
-            )
 
     def require_fixed_captures(self) -> None:
         """A generator expression copies its variables, where Python would see them change.
