@@ -1,8 +1,8 @@
 """Two ways to search and edit a row, which is a tuple of numbers of one type.
 
-Any row can be edited in memory. One of small integers is packed into a long integer instead, with
-the widths that `Layout` gives such a row in a state. LLVM therefore cancels that against unpacking
-the state and packing its child, and a move comes down to a few shifts.
+Any row can be edited item by item. One of small integers is packed into a long integer instead,
+with the widths that `Layout` gives such a row in a state. LLVM therefore cancels that against
+unpacking the state and packing its child, and a move comes down to a few shifts.
 """
 
 from collections.abc import Callable, Sequence
@@ -50,9 +50,6 @@ class StoredRow:
     builder: Any
     items: Sequence[Any]
 
-    def item(self, place: Any) -> Any:
-        return self.builder.load(self._slot(self._copy(), place))
-
     def index(self, wanted: Any) -> Any:
         builder, found = self.builder, WORD(len(self.items))
         for place, item in reversed(list(enumerate(self.items))):
@@ -60,9 +57,12 @@ class StoredRow:
         return found
 
     def replaced(self, place: Any, item: Any) -> Any:
-        copy = self._copy()
-        self.builder.store(item, self._slot(copy, place))
-        return self.builder.load(copy)
+        builder = self.builder
+        items = [
+            builder.select(builder.icmp_signed("==", place, WORD(at)), item, old)
+            for at, old in enumerate(self.items)
+        ]
+        return cgutils.pack_array(builder, items)
 
     def swapped(self, first: Any, second: Any) -> Any:
         builder, copy = self.builder, self._copy()

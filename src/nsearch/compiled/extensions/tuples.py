@@ -15,7 +15,7 @@ from numba.core.ir_utils import guard
 from numba.core.lowering import Lower
 from numba.extending import lower_builtin, type_callable
 
-from nsearch.compiled.extensions.rows import ONE_WORD_LENGTHS, on_row
+from nsearch.compiled.extensions.rows import ONE_WORD_LENGTHS, PackedRow, Row, on_row
 from nsearch.compiled.extensions.spans import WORD
 from nsearch.primitives.tuples import flipped, replaced, swapped
 
@@ -118,10 +118,14 @@ class QuickTupleLower(Lower):
             return super().lower_getitem(result, expression, value, index, sig)
         context, builder = self.context, self.builder
         place = _place(context, builder, types.int64(*kinds), [None, self.loadvar(index.name)], 1)
-        if len(kinds[0]) in ONE_WORD_LENGTHS:  # LLVM then knows how small the item is.
-            item = on_row(builder, self.loadvar(value.name), lambda row: row.item(place))
-        else:
-            item = builder.load(builder.gep(self.in_memory[value.name], [WORD(0), place]))
+
+        def read(row: Row | None = None) -> Any:
+            if isinstance(row, PackedRow):  # LLVM then knows how small the item is.
+                return row.item(place)
+            return builder.load(builder.gep(self.in_memory[value.name], [WORD(0), place]))
+
+        is_short = len(kinds[0]) in ONE_WORD_LENGTHS
+        item = on_row(builder, self.loadvar(value.name), read) if is_short else read()
         return context.cast(builder, item, types.int64, result)
 
 
