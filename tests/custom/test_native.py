@@ -536,3 +536,18 @@ def test_a_short_search_does_not_import_numba():
         assert not {"numba", "llvmlite", "numpy"} & set(sys.modules)
     """
     subprocess.run([sys.executable, "-c", script], check=True)
+
+
+@pytest.mark.parametrize("algorithm", ["bfs", "dijkstra"])
+def test_moves_are_named_from_the_states_that_python_gives(algorithm):
+    @native
+    class Lamp(NamedTuple):
+        presses: int
+        level: int
+
+        def successors(self):
+            yield f"was {self.level}", Lamp(self.presses + 1, self.presses or False), 1
+
+    found = both_ways(Lamp(0, True), Lamp(3, 2), algorithm)
+    assert found.moves == ("was True", "was False", "was 1")
+    assert found.stats.compiled

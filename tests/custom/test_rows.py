@@ -8,9 +8,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 from numba import njit
 
+from nsearch import solve
 from nsearch.compiled.extensions.checked import CheckedCompiler
 from nsearch.compiled.extensions.rows import packed_width
 from nsearch.compiled.user_code.layouts import Layout, kind_of
+from nsearch.errors import NotCompiledWarning
+from nsearch.primitives.markers import CannotCompile
 from nsearch.puzzles import flipped, replaced, swapped
 
 LENGTHS = 3, 5, 9, 16, 17, 25, 64, 65
@@ -76,3 +79,55 @@ def test_a_permutation_is_laid_out_as_its_row_is_packed(length):
     assert set(alone.widths) == {packed_width(length)}
     assert not any(alone.signs + nested.signs[1:])
     assert max(nested.widths[1:]) <= packed_width(length)
+
+
+@pytest.mark.parametrize(
+    ("kind", "item"),
+    [(np.uint8, 256), (np.uint64, -1), (int, np.uint64(2**63)), (float, 2**53 + 1)],
+)
+def test_an_item_is_never_changed_to_fit_its_row(kind, item):
+    items = kind(1), kind(2)
+    assert njit(edits)(items, 0, 1, type(item)(255))[1] == (255, 2)
+    with pytest.raises(CannotCompile, match="does not fit"):
+        njit(edits)(items, 0, 1, item)
+
+
+def test_a_search_with_such_an_item_has_the_answer_of_python():
+    @njit
+    def steps(number, table):
+        tolls = replaced((table[0], table[1]), 0, 300 if number == 4321 else 1)
+        yield "step", number + 1, tolls[0]
+        yield "jump", number + 1, 100
+
+    with pytest.warns(NotCompiledWarning, match="does not fit"):
+        found = solve(0, 9000, "dijkstra", successors=steps, args=(np.ones(2, "u1"),))
+    assert found.cost == 8999 + 100
+
+
+def bubble_passes(row):
+    for last in range(len(row) - 1):
+        child = row
+        for place in range(last + 1):
+            if child[place] > child[place + 1]:
+                child = swapped(child, place, place + 1)
+        yield last, child, 1
+
+
+def pairs_moved(pieces):
+    for place, (row, column) in enumerate(pieces):
+        if row < 3:
+            yield place, swapped(replaced(pieces, place, (row + 1, column)), 0, place), 1
+    yield -1, flipped(pieces, 2), 1
+
+
+@pytest.mark.parametrize(
+    ("moves", "start", "goal"),
+    [
+        (bubble_passes, (4, 3, 2, 1, 0), (0, 1, 2, 3, 4)),
+        (pairs_moved, ((0, 0), (0, 1), (0, 2)), ((3, 0), (3, 1), (3, 2))),
+    ],
+)
+def test_rows_that_are_reassigned_or_nested_compile(moves, start, goal):
+    found = solve(start, goal, "bfs", successors=njit(moves))
+    assert found.stats.compiled
+    assert found.moves == solve(start, goal, "bfs", successors=moves).moves

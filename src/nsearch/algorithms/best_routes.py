@@ -24,6 +24,7 @@ from nsearch.engine.numbers import (
     ratio_of,
 )
 from nsearch.engine.problem import Problem
+from nsearch.engine.replay import Route
 from nsearch.engine.route_graph import Arrival, RouteGraph
 from nsearch.engine.task import Events, LoopAlgorithm, Pausing, Task
 
@@ -78,12 +79,6 @@ def _next_round(search: BestFirstSearch, ends: dict[Any, None], passed: float) -
         if bound > passed:
             return bound
         yield None
-
-
-class Route(NamedTuple):
-    states: list[Any]
-    moves: list[Any]
-    costs: list[float]
 
 
 class Ending(NamedTuple):

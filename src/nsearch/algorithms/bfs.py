@@ -9,7 +9,8 @@ from nsearch.algorithms.bounds import was_in_order
 from nsearch.engine.assembly import best_first, breadth_first
 from nsearch.engine.loops.base import Loop
 from nsearch.engine.numbers import at_most_true
-from nsearch.engine.task import Events, LoopAlgorithm, Pausing, Task, price
+from nsearch.engine.replay import replay
+from nsearch.engine.task import Events, LoopAlgorithm, Pausing, Task
 from nsearch.engine.traversal import Traversal
 from nsearch.frontiers.audited import Audited
 from nsearch.protocols import Node
@@ -63,6 +64,6 @@ def with_fewest_moves(
     search: Traversal[Loop], route: list[Any], is_shortest: bool = True
 ) -> Solution[Any, Any]:
     """The fewest moves are the cheapest only if no move seen cost less than one on the route."""
-    moves, costs = price(route, search.task.problem.successors)
+    route, moves, costs = replay(route, search.task.problem.successors)
     is_cheapest = is_shortest and max(costs, default=0) <= search.least_cost_of(1)
     return search.task.priced(route, moves, costs, 1 if is_cheapest else None)

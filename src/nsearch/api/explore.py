@@ -19,8 +19,9 @@ from nsearch.engine.abilities import has_moves
 from nsearch.engine.assembly import BestFirstSearch, best_first
 from nsearch.engine.numbers import costs_no_more, just_above
 from nsearch.engine.problem import never
+from nsearch.engine.replay import replay
 from nsearch.engine.route_graph import RouteGraph
-from nsearch.engine.task import LoopAlgorithm, Pause, Task, price
+from nsearch.engine.task import LoopAlgorithm, Pause, Task
 from nsearch.errors import Unsolvable
 from nsearch.protocols import Successors
 from nsearch.puzzles.tiles.board import Board
@@ -144,8 +145,8 @@ class Reached(Mapping[Any, float]):
         if not ends:
             where = "" if self._max_cost == inf else f" within max_cost={self._max_cost}"
             raise Unsolvable(f"{goal!r} was not reached{where}")
-        task, route = self._search.task, self._route_to(ends[0])
-        moves, costs = price(route, task.problem.successors)
+        task = self._search.task
+        route, moves, costs = replay(self._route_to(ends[0]), task.problem.successors)
         if not costs_no_more(sum(costs), self[ends[0]], len(route)):
             raise ValueError(CHANGED)
         if self._backward:

@@ -18,7 +18,8 @@ from nsearch.api.runner import Runner
 from nsearch.engine.assembly import best_first
 from nsearch.engine.observers import Observer, Step
 from nsearch.engine.problem import MISSING
-from nsearch.engine.task import Algorithm, Task, price, to_the_end
+from nsearch.engine.replay import replay
+from nsearch.engine.task import Algorithm, Task, to_the_end
 from nsearch.errors import LimitReached, unknown_name
 from nsearch.protocols import Successors
 from nsearch.results import Solution
@@ -146,7 +147,7 @@ class Search:
             if self._preparation is None:
                 route = task.closest() if task.closest else _closest_by_greed(task)
             route = route or [task.starts[0]]
-            return task.priced(route, *price(route, task.problem.successors), None)
+            return task.priced(*replay(route, task.problem.successors), None)
 
     def cancel(self) -> None:
         """Stop the run that is under way, or else the next one. Any thread may call this."""

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
 from functools import partial
-from itertools import pairwise
 from math import inf
 from typing import Any, ClassVar, Protocol, TypeAlias, TypeVar
 
@@ -15,8 +14,9 @@ from nsearch.engine.numbers import at_most_true, plain
 from nsearch.engine.observers import Kind, Observer, Step
 from nsearch.engine.parts import FrontierChoice, VisitedChoice, read_frontier, read_visited
 from nsearch.engine.problem import Problem
+from nsearch.engine.replay import replay
 from nsearch.errors import LimitReached, Unsolvable
-from nsearch.protocols import Heuristic, Successors
+from nsearch.protocols import Heuristic
 from nsearch.results import Guarantee, Solution
 from nsearch.runtime.meter import Meter
 
@@ -147,7 +147,7 @@ class Task:
             raise ValueError(f"a route must lead from a start to a goal, and this is {route!r}")
         if ratio is not None and not ratio >= 1:
             raise ValueError(f"a ratio to the optimum must be 1 or more, not {ratio!r}")
-        found = self.priced(route, *price(route, self.problem.successors), ratio)
+        found = self.priced(*replay(route, self.problem.successors), ratio)
         if not isinstance(self.algorithm, LoopAlgorithm):
             self.report("goal", route[-1], found.cost)
         return found
@@ -209,23 +209,6 @@ class Task:
 
     def _trusts_heuristics(self) -> bool:
         return all(is_trusted(heuristic, self.problem) for heuristic in self._heuristics.values())
-
-
-def price(route: Sequence[Any], successors: Successors) -> tuple[list[Any], list[float]]:
-    """Replay a route, and return the cheapest move and its cost for each step."""
-    moves, costs = [], []
-    for state, following in pairwise(route):
-        ways = [(move, plain(cost)) for move, to, cost in successors(state) if to == following]
-        move, cost = min(ways, key=lambda way: way[1], default=(None, inf))
-        if cost == inf:
-            raise ValueError(
-                f"the route steps from {state!r} to {following!r}, which is not among its "
-                "successors when they are listed again; successors must be repeatable, "
-                "and compiled ones must not overflow"
-            )
-        moves.append(move)
-        costs.append(cost)
-    return moves, costs
 
 
 def to_the_end(work: Pausing[T]) -> T:

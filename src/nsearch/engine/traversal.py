@@ -126,7 +126,8 @@ class Traversal(Generic[L]):
 
     def route_to(self, node: Node) -> list[Any]:
         if (packed := self.tree.route(node)) is not None:
-            return list(map(self.backend.unpack, packed))
+            first, *others = map(self.backend.unpack, packed)
+            return [self.roots[self.roots.index(first)], *others]  # The caller's own object.
         if (route := self.retrace(self.backend.unpack(node[0]))) is None:
             raise ValueError("the predecessors must mirror the successors; see `check_state`")
         return route

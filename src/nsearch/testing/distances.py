@@ -10,7 +10,7 @@ from nsearch.api.solve import solve
 from nsearch.engine.diagnosis import diagnose
 from nsearch.engine.heuristics import find_heuristic, is_trusted
 from nsearch.engine.problem import MISSING
-from nsearch.engine.task import price
+from nsearch.engine.replay import replay
 from nsearch.errors import Unsolvable
 from nsearch.protocols import Successors
 from nsearch.results import Solution
@@ -90,7 +90,7 @@ def optimal_solution(
 
 def distances_along(puzzle: Puzzle, solution: Solution[Any, Any]) -> Values:
     """Return the distance of each state of an optimal solution."""
-    _, costs = price(list(solution.states), puzzle.problem.successors)
+    costs = replay(solution.states, puzzle.problem.successors).costs
     return exact_values(list(accumulate(map(exact, reversed(costs)), initial=0)))[::-1]
 
 

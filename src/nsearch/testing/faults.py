@@ -8,7 +8,7 @@ import numpy as np
 from attrs import frozen
 from numpy.typing import NDArray
 
-from nsearch.engine.task import price
+from nsearch.engine.replay import replay
 from nsearch.errors import LimitReached
 from nsearch.testing.arithmetic import Values, any_rounded, exact, exceeds
 from nsearch.testing.distances import optimal_solution
@@ -72,13 +72,15 @@ class FaultFinder:
     def _drop(self, number: int, steep: NDArray[np.bool_]) -> Drop:
         edges, states = self.graph.edges, self.graph.states
         target = int(edges.targets[steep & (edges.sources == number)][0])
-        (move,), (cost,) = price([states[number], states[target]], self.puzzle.problem.successors)
+        _, (move,), (cost,) = replay(
+            [states[number], states[target]], self.puzzle.problem.successors
+        )
         return Drop(move, states[target], cost, self.h.item(target))
 
     def _counterexample(self, kind: Kind, number: int, drop: Drop | None) -> Counterexample:
         state, h = self.graph.states[number], self.h.item(number)
         route, is_optimal = self._best_route(number)
-        moves, costs = price(route, self.puzzle.problem.successors)
+        _, moves, costs = replay(route, self.puzzle.problem.successors)
         distance = sum(map(exact, costs)) if route else inf
         test = self._regression_test(kind, state, h, distance, drop)
         return Counterexample(kind, state, h, distance, tuple(moves), is_optimal, drop, test)

@@ -1,4 +1,4 @@
-"""Two ways to search and edit a row, which is a tuple of numbers of one type.
+"""Two ways to search and edit a row, which is a tuple whose items have one type.
 
 Any row can be edited item by item. One of small integers is packed into a long integer instead,
 with the widths that `Layout` gives such a row in a state. LLVM therefore cancels that against
@@ -21,7 +21,7 @@ ONE_WORD_LENGTHS = range(5, 17)
 
 
 def packed_width(length: int) -> int:
-    """Return the bits for each item of a permutation that shares out the words that it needs."""
+    """Take as few words as a permutation of this length needs, and share out all their bits."""
     words = ceil(length / (WORD.width // (length - 1).bit_length()))
     return int(WORD.width // ceil(length / words))
 
@@ -95,7 +95,10 @@ class PackedRow:
     width: int
 
     def fits(self, given: Sequence[Any]) -> Any:
-        """LLVM drops each term of a sum that it knows to be 0, but would merge those of a union."""
+        """LLVM drops each term of a sum that it knows to be 0, but would merge those of a union.
+
+        The sum cannot wrap round, since there are at most 2**width items.
+        """
         builder, width = self.builder, WORD(self.width)
         excess = reduce(builder.add, (builder.lshr(item, width) for item in self.items))
         excess = reduce(builder.or_, (builder.lshr(item, width) for item in given), excess)

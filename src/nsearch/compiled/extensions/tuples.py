@@ -1,32 +1,40 @@
 """Compiled forms of `replaced`, `swapped` and `flipped`, and quicker ones of numba's own reads.
 
 Numba cannot build a tuple from a list or slice one at a variable index, so the usual idioms do
-not compile. These do, for tuples whose items are numbers of one type.
+not compile. These do, for tuples whose items have one type, and hold nothing but numbers.
 """
 
 from typing import Any
 
+import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 from numba.core.imputils import RefType, iternext_impl
 from numba.core.ir import FreeVar, Global
-from numba.core.ir_utils import guard
 from numba.core.lowering import Lower
 from numba.extending import lower_builtin, type_callable
 
 from nsearch.compiled.extensions.rows import ONE_WORD_LENGTHS, PackedRow, Row, on_row
 from nsearch.compiled.extensions.spans import WORD
+from nsearch.primitives.markers import CannotCompile
 from nsearch.primitives.tuples import flipped, replaced, swapped
 
 __all__ = ["flipped", "replaced", "swapped"]
 
 REALS = types.Integer, types.Float, types.Boolean
 LONGEST_ROW = 64
+DOUBLE_WORD = ir.IntType(2 * WORD.width)
+UNFIT = "an index or a new item of a tuple does not fit in {}; build the tuple from np.int64(...)"
+
+
+def _holds_numbers(kind: Any) -> bool:
+    is_tuple = isinstance(kind, types.BaseTuple)
+    return all(map(_holds_numbers, kind)) if is_tuple else isinstance(kind, REALS)
 
 
 def _edits(items: Any, *indices: Any) -> bool:
-    is_row = isinstance(items, types.UniTuple) and isinstance(items.dtype, REALS)
+    is_row = isinstance(items, types.UniTuple) and _holds_numbers(items)
     return is_row and all(isinstance(index, types.Integer | types.Boolean) for index in indices)
 
 
@@ -34,12 +42,11 @@ def _edits(items: Any, *indices: Any) -> bool:
 def _type_replaced(context: Any) -> Any:
     def typer(items: Any, index: Any, item: Any) -> Any:
         """An item that the tuple would round, or make a boolean of, would change the puzzle."""
-        if not (_edits(items, index) and isinstance(item, REALS)):
+        if not _edits(items, index):
             return None
-        given = types.unliteral(item)
-        is_kept = given in (items.dtype, types.boolean) or (
-            isinstance(given, types.Integer) and items.dtype != types.boolean
-        )
+        given, wanted = types.unliteral(item), items.dtype
+        is_whole = isinstance(given, types.Integer | types.Boolean)
+        is_kept = given == wanted or (is_whole and isinstance(wanted, types.Integer | types.Float))
         return items if is_kept else None
 
     return typer
@@ -54,7 +61,7 @@ type_callable(flipped)(lambda context: lambda items, count: items if _edits(item
 @lower_builtin(replaced, types.UniTuple, types.Any, types.Any)
 def _replaced(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     kind = signature.args[0]
-    item = context.cast(builder, args[2], signature.args[2], kind.dtype)
+    item = _exactly(context, builder, args[2], signature.args[2], kind.dtype)
     place = _place(context, builder, signature, args, 1)
     return on_row(builder, args[0], lambda row: row.replaced(place, item), item)
 
@@ -100,7 +107,8 @@ class QuickTupleLower(Lower):
         for block in self.blocks.values():
             for read in block.find_exprs("getitem"):
                 name = read.value.name
-                is_table = isinstance(guard(self.func_ir.get_definition, name), Global | FreeVar)
+                origins = self.func_ir._definitions[name]
+                is_table = all(isinstance(each, Global | FreeVar) for each in origins)
                 if _is_short_row(kind := self.typeof(name)) and not is_table:
                     self.in_memory[name] = cgutils.alloca_once(
                         self.builder, self.context.get_value_type(kind)
@@ -161,7 +169,7 @@ def _item_of_vector(builder: Any, items: Any, place: Any) -> Any:
 
 
 def _index(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-    wanted = context.cast(builder, args[1], signature.args[1], types.int64)
+    wanted = _exactly(context, builder, args[1], signature.args[1], types.int64)
     place = on_row(builder, args[0], lambda row: row.index(wanted), wanted)
     is_missing = builder.icmp_signed(">=", place, WORD(len(signature.args[0])))
     with builder.if_then(is_missing, likely=False):
@@ -169,9 +177,24 @@ def _index(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     return place
 
 
+def _exactly(context: Any, builder: Any, value: Any, given: Any, wanted: Any) -> Any:
+    """Convert a value, or leave compiled code if it is an integer that would change."""
+    if isinstance(given, types.Integer):
+        if isinstance(wanted, types.Float):
+            lowest = -(highest := 2 << np.finfo(wanted.name).nmant)
+        else:
+            lowest, highest = wanted.minval, wanted.maxval
+        number = (builder.sext if given.signed else builder.zext)(value, DOUBLE_WORD)
+        for symbol, limit in ("<", lowest), (">", highest):
+            is_past = builder.icmp_signed(symbol, number, DOUBLE_WORD(limit))
+            with builder.if_then(is_past, likely=False):
+                context.call_conv.return_user_exc(builder, CannotCompile, (UNFIT.format(wanted),))
+    return context.cast(builder, value, given, wanted)
+
+
 def _from_the_start(context: Any, builder: Any, signature: Any, args: Any, which: int) -> Any:
     """Return one of the arguments, as an index into the first that does not count from its end."""
-    index = context.cast(builder, args[which], signature.args[which], types.int64)
+    index = _exactly(context, builder, args[which], signature.args[which], types.int64)
     is_negative = builder.icmp_signed("<", index, WORD(0))
     return builder.select(is_negative, builder.add(index, WORD(len(signature.args[0]))), index)
 
