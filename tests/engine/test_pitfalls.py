@@ -2,12 +2,14 @@
 
 from math import inf, nan
 from random import Random
+from time import sleep
 
 import numpy as np
 import pytest
 from reference import OPTIMAL, PRESETS, Graph, assert_honest, distances, grid, solve_graph
 
 from nsearch import LimitReached, Unsolvable, all_solutions, solve
+from nsearch.runtime.meter import Meter
 
 u8 = np.uint8
 every_algorithm = pytest.mark.parametrize("algorithm", PRESETS)
@@ -156,6 +158,13 @@ def test_a_limit_of_zero_is_a_limit(algorithm, limit, observer):
         solve_graph(graph, "S", "G", algorithm, **options)
     assert stopped.value.stats.expanded == 0
     assert solve_graph(graph, "S", "S", algorithm, **options).states == ("S",)
+
+
+def test_a_pause_while_the_call_is_read_does_not_lengthen_the_timeout(monkeypatch):
+    set_limits = Meter.set_limits
+    monkeypatch.setattr(Meter, "set_limits", lambda *given: sleep(0.05) or set_limits(*given))
+    with pytest.raises(LimitReached, match="timeout=0"):
+        solve_graph(both_ways(("S", "G", 1)), "S", "G", "a*", timeout=0)
 
 
 @every_algorithm

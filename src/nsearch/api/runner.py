@@ -47,9 +47,10 @@ class Runner:
         meter = self.task.meter
         if self.is_over:
             return None
-        meter.began = perf_counter() - (self.seconds or 0)
+        spent = self.seconds or 0
+        meter.began = perf_counter() - spent
         if limits is not None:
-            meter.set_limits(limits)
+            meter.set_limits(limits, spent)
         try:
             return self._take_events(is_enough)
         except MemoryError:

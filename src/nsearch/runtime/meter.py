@@ -66,11 +66,11 @@ class Meter:
             self.expanded, self.generated, self.stored, self.iterations, self.seconds, self.compiled
         )
 
-    def set_limits(self, limits: Mapping[str, float]) -> None:
-        """Allow so many more nodes and seconds from now on, and so much memory in all."""
+    def set_limits(self, limits: Mapping[str, float], spent: float = 0) -> None:
+        """Allow so many more nodes, so many seconds beyond those spent, and so much memory."""
         self._limits = limits
         self.max_nodes = self.expanded + limits["max_nodes"] if "max_nodes" in limits else inf
-        self.timeout = self.seconds + limits["timeout"] if "timeout" in limits else inf
+        self.timeout = spent + limits.get("timeout", inf)
         self.max_memory = limits.get("max_memory", inf)
 
     def for_subtask(self) -> "Meter":
