@@ -9,7 +9,8 @@ from nsearch import Board
 from nsearch.puzzles.tiles.batched import setups
 from nsearch.puzzles.tiles.patterns import lookup
 from nsearch.puzzles.tiles.patterns.builder import build
-from nsearch.puzzles.tiles.patterns.layouts import block_size, layouts
+from nsearch.puzzles.tiles.patterns.layouts import layouts
+from nsearch.puzzles.tiles.patterns.orders import block_size
 from nsearch.puzzles.tiles.patterns.partitions import partitions, pattern_of
 from nsearch.runtime.meter import Meter
 

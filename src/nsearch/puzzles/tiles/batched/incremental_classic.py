@@ -18,12 +18,15 @@ class IncrementalClassic:
     def start(self, root: Any, view: int) -> int:
         return self.estimator.estimate(root.tiles[: self.cells])  # type: ignore[no-any-return]
 
-    def follow(self, child: Any, view: int) -> None:
+    def follow(self, child: Any, view: int, note: Any) -> None:
         pass
 
-    def fetch(self, child: Any) -> None:
+    def locate(self, note: Any) -> None:
         pass
 
-    def change(self, child: Any) -> Any:
+    def fetch(self, note: Any) -> None:
+        pass
+
+    def change(self, child: Any, note: Any) -> Any:
         came_from, now = child.last.blank, child.last.edge // WAYS
         return self.estimator.change(child.tiles[: self.cells], came_from, now)

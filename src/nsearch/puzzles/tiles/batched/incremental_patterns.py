@@ -7,152 +7,135 @@ import numpy as np
 from attrs import frozen
 
 from nsearch.compiled.containers.columns import Column, Records
-from nsearch.primitives.bits import popcount, prefetch
+from nsearch.primitives.bits import lowest_bit, popcount, prefetch
 from nsearch.primitives.markers import compilable
 from nsearch.puzzles.tiles.batched.pruning import WAYS, destinations
-from nsearch.puzzles.tiles.geometry import BLANK, Shape
-from nsearch.puzzles.tiles.patterns.lookup import (
-    CELLS,
-    index_in,
-    index_of,
-    invert,
-    layout_number,
-    place,
-)
+from nsearch.puzzles.tiles.geometry import Shape
+from nsearch.puzzles.tiles.heuristics import MAX_TABLE_CELLS
+from nsearch.puzzles.tiles.patterns.lookup import CELLS, Lookups, invert, place, table_shape
+from nsearch.puzzles.tiles.patterns.orders import reorder_index
 
-EDGES = CELLS * WAYS
-MOST_PASSED = 4  # Tables are at most five cells wide.
+EDGES = MAX_TABLE_CELLS * WAYS
 
-# What a move along one edge of the board does in one look-up's table.
+# A move along one edge of the board, in the cells of one look-up's table.
 SLIDE = np.dtype(
     [
         ("toggle", "u4"),  # The two cells that change.
-        ("passed", "u1", (MOST_PASSED,)),  # Board cells read between the two; the rest, its own.
-        ("sign", "i8"),  # +1 if the tile moves later in the reading, -1 if earlier.
+        ("before_origin", "u4"),  # The cells that are read before the one that the tile leaves,
+        ("before_end", "u4"),  # and before the one that it enters.
+        ("origin", "u4"),
     ]
 )
-# How the order changes when one tile moves later in the reading than each other tile.
-SWAPS = np.dtype([("order", "i2", (CELLS,))])
 
 
 @frozen
 class IncrementalPatterns:
     """Follows the `IncrementalHeuristic` protocol."""
 
-    lookups: Records
+    lookups: Lookups
     slides: Records  # At look-up * EDGES + edge.
     lookup_of: Column  # At view * CELLS + tile.
-    swaps: Records  # At view * CELLS + tile.
-    destinations: Column
+    destinations: Column  # In the tables' shape.
     view_count: int
-    tiles: Column  # Scratch for `walk_home`.
-    cells: Column
+    cells: Column  # Scratch for `read`.
 
     @classmethod
-    def of(cls, lookups: Records, shape: Shape) -> "IncrementalPatterns":
-        view_count = int(lookups.array["in_view"].max()) + 1
+    def of(cls, lookups: Lookups, shape: Shape) -> "IncrementalPatterns":
+        each, cells = lookups.each.array, shape[0] * shape[1]
+        view_count = int(each["in_view"].max()) + 1
         lookup_of = np.zeros((view_count, CELLS), "u1")
-        swaps = np.zeros((view_count, CELLS, CELLS), "i2")
-        for number, lookup in enumerate(lookups.array):
-            members, weights = (lookup[name][: lookup["count"]] for name in ("members", "weights"))
-            lookup_of[lookup["in_view"], members] = number
-            passing_higher = np.triu(np.tile(weights.astype("i2"), (len(weights), 1)), 1)
-            swaps[lookup["in_view"]][np.ix_(members, members)] = passing_higher - passing_higher.T
-        cells = shape[0] * shape[1]
-        slides = [_slides(lookup["cell_of"][:cells].tobytes(), shape) for lookup in lookups.array]
+        for number, lookup in enumerate(each):
+            lookup_of[lookup["in_view"], lookup["members"][: lookup["count"]]] = number
+        slides = [_slides(lookup["cell_of"].tobytes(), shape) for lookup in each]
         return cls(
             lookups,
             Records(np.concatenate(slides)),
             Column(lookup_of.ravel()),
-            Records(swaps.ravel().view(SWAPS)),
-            Column(destinations(shape).ravel()),
+            Column(destinations(table_shape(shape))),
             view_count,
-            Column.zeros(cells, "u1"),
             Column.zeros(cells, "u1"),
         )
 
     def views(self) -> int:
         return self.view_count
 
-    def follow(self, child: Any, view: int) -> None:
+    def follow(self, child: Any, view: int, note: Any) -> None:
         number = self.lookup_of[view * CELLS + child.tile]
         entry, slide = child.entries[number], self.slides[number * EDGES + child.last.edge]
-        mask = entry.mask ^ slide.toggle
-        entry.order += self.reorder(slide, view, child.tile, child.tiles)
-        layout = layout_number(self.lookups[number], mask)
-        entry.mask, child.lookup, child.index = mask, number, layout
-        prefetch(self.lookups[number].layouts, layout)
+        mask, blank = entry.mask ^ slide.toggle, slide.origin
+        reorder = reorder_index(
+            entry.order, entry.mask & slide.before_origin, mask & slide.before_end
+        )
+        prefetch(self.lookups.reorders, reorder)
+        entry.mask = mask
+        note.index, note.order, note.lookup, note.blank = mask, reorder, number, blank
 
-    def reorder(self, slide: Any, view: int, tile: int, tiles: Any) -> Any:
-        swaps, total = self.swaps[view * CELLS + tile], 0
-        for cell in slide.passed:
-            total += swaps.order[tiles[cell]]
-        return slide.sign * total
+    def locate(self, note: Any) -> None:
+        lookups = self.lookups
+        layout, order = lookups.layout_number(note.index), lookups.reorders[note.order]
+        prefetch(lookups.layouts, layout)
+        note.index, note.order = layout, order
 
-    def fetch(self, child: Any) -> None:
-        lookup = self.lookups[child.lookup]
-        blank, order = lookup.cell_of[child.last.blank], child.entries[child.lookup].order
-        index = child.index = index_in(lookup, child.index, order, blank)
+    def fetch(self, note: Any) -> None:
+        lookup = self.lookups.each[note.lookup]
+        index = self.lookups.index(lookup, note.index, note.order, note.blank)
         prefetch(lookup.table, index >> 3)
+        note.index = index
 
-    def change(self, child: Any) -> int:
-        entry = child.entries[child.lookup]
-        change = _change(self.lookups[child.lookup], child.index, entry.distance)
-        entry.distance += change
+    def change(self, child: Any, note: Any) -> int:
+        entry = child.entries[note.lookup]
+        change = _change(self.lookups.each[note.lookup], note.index, entry.distance)
+        entry.order, entry.distance = note.order, entry.distance + change
         return change
 
     def start(self, root: Any, view: int) -> int:
         total = 0
-        for number in range(len(self.lookups)):
-            if self.lookups[number].in_view == view:
+        for number, lookup in enumerate(self.lookups.each):
+            if lookup.in_view == view:
                 entry = root.entries[number]
-                entry.mask, entry.order, entry.distance = self.read(root, number)
+                entry.mask, entry.order, entry.distance = self.read(root, lookup)
                 total += entry.distance
         return total
 
-    def read(self, node: Any, number: int) -> tuple[int, int, int]:
+    def read(self, node: Any, lookup: Any) -> tuple[int, int, int]:
         """Return a look-up's mask, order and distance, from the node's tiles alone."""
-        for cell in range(len(self.tiles)):
-            self.tiles[cell] = node.tiles[cell]
-        invert(self.tiles, self.cells)  # type: ignore[arg-type]
-        mask, order = place(self.lookups[number], self.cells)  # type: ignore[arg-type]
-        return mask, order, self.walk_home(number, mask, order, node.last.blank)
+        invert(node.tiles[: len(self.cells)], self.cells)
+        mask, order = place(lookup, self.cells)  # type: ignore[arg-type]
+        return mask, order, self.walk_home(lookup, mask, order, lookup.cell_of[node.last.blank])
 
-    def walk_home(self, number: int, mask: int, order: int, blank: int) -> int:
+    def walk_home(self, lookup: Any, mask: int, order: int, blank: int) -> int:
         """Find a whole distance from single bits, by taking steps that lower it until it is 0."""
-        lookup = self.lookups[number]
-        index = index_of(lookup, mask, order, lookup.cell_of[blank])
+        index = self.lookups.index(lookup, self.lookups.layout_number(mask), order, blank)
         odd = popcount((mask ^ lookup.goal_mask) & lookup.dark_cells) & 1
         low_bits, steps = 2 * _bit(lookup, index) + odd, 0
         while index != lookup.goal_index:
-            mask, order, blank, index = self.step_home(number, mask, order, blank, low_bits - steps)
+            mask, order, blank, index = self.step_home(lookup, mask, order, blank, low_bits - steps)
             steps += 1
         return steps
 
-    def step_home(self, number: int, mask: int, order: int, blank: int, distance: int) -> Any:
-        lookup = self.lookups[number]
-        regions = lookup.layouts[layout_number(lookup, mask)].region_of
-        for tile in lookup.members[: lookup.count]:
-            cell = self.cells[tile]
+    def step_home(self, lookup: Any, mask: int, order: int, blank: int, distance: int) -> Any:
+        lookups, untried = self.lookups, mask
+        regions = lookups.layouts[lookups.layout_number(mask)].region_of
+        while untried:
+            origin = lowest_bit(untried)
+            untried &= untried - 1
             for way in range(WAYS):
-                hole = self.destinations[cell * WAYS + way]
-                if hole < 0 or mask >> lookup.cell_of[hole] & 1:
+                end = self.destinations[origin, way]
+                if end < 0 or mask >> end & 1 or regions[end] != regions[blank]:
                     continue
-                if regions[lookup.cell_of[hole]] != regions[lookup.cell_of[blank]]:
-                    continue
-                slide = self.slides[number * EDGES + hole * WAYS + WAYS - 1 - way]
-                next_order = order + self.reorder(slide, lookup.in_view, tile, self.tiles)
-                index = index_of(lookup, mask ^ slide.toggle, next_order, lookup.cell_of[cell])
+                moved = mask ^ 1 << origin ^ 1 << end
+                reorder = reorder_index(order, mask & (1 << origin) - 1, moved & (1 << end) - 1)
+                reordered = lookups.reorders[reorder]
+                index = lookups.index(lookup, lookups.layout_number(moved), reordered, origin)
                 if _change(lookup, index, distance) < 0:
-                    self.tiles[hole], self.tiles[cell], self.cells[tile] = tile, BLANK, hole
-                    return mask ^ slide.toggle, next_order, cell, index
+                    return moved, reordered, origin, index
         raise AssertionError("a pattern table has no way home")
 
 
 def read_distances(heuristic: IncrementalPatterns, nodes: Records, distances: Column) -> None:
-    for number in range(len(heuristic.lookups)):
+    for number, lookup in enumerate(heuristic.lookups.each):
         for row in range(len(nodes)):
-            distances[number, row] = heuristic.read(nodes[row], number)[2]
+            distances[number, row] = heuristic.read(nodes[row], lookup)[2]
 
 
 @compilable
@@ -163,17 +146,14 @@ def _bit(lookup: Any, index: int) -> int:
 @compilable
 def _change(lookup: Any, index: int, distance: int) -> int:
     """Of `distance + 1` and `distance - 1`, only one has the stored bit."""
-    return 1 - 2 * (_bit(lookup, index) ^ (distance + 1) >> 1 & 1)
+    return 1 - ((2 * _bit(lookup, index) ^ distance + 1) & 2)
 
 
 @lru_cache(maxsize=64)
 def _slides(cell_of: bytes, shape: Shape) -> Any:
     slides = np.zeros(EDGES, SLIDE)
-    board_cell = {in_table: cell for cell, in_table in enumerate(cell_of)}
     for edge, cell in enumerate(destinations(shape).ravel().tolist()):
         if cell >= 0:
             origin, end = cell_of[cell], cell_of[edge // WAYS]
-            passed = [board_cell[each] for each in range(min(origin, end) + 1, max(origin, end))]
-            passed += [cell] * (MOST_PASSED - len(passed))
-            slides[edge] = 1 << origin | 1 << end, passed, 1 if end > origin else -1
+            slides[edge] = 1 << origin | 1 << end, (1 << origin) - 1, (1 << end) - 1, origin
     return slides

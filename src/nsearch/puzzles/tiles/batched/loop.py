@@ -10,18 +10,22 @@ import numpy as np
 from attrs import define
 
 from nsearch.compiled.containers.columns import Column, Records
+from nsearch.primitives.bits import prefetch
 from nsearch.puzzles.tiles.batched.pruning import WAYS, exit_type
 from nsearch.puzzles.tiles.geometry import BLANK
 from nsearch.puzzles.tiles.heuristics import MAX_TABLE_CELLS, MAX_TUNED_CELLS
 from nsearch.puzzles.tiles.patterns.catalogue import CATALOGUE_GROUPS, CHOSEN_VIEWS
 from nsearch.puzzles.tiles.patterns.partitions import VIEWS
 
-BATCH = 40
+BATCH = 64
 MOVES_PER_WORD = 16
 CACHE_LINE = 64
 
 # Where a look-up's tiles stand, and their distance from home.
 ENTRY = np.dtype([("mask", "u4"), ("order", "u2"), ("distance", "u2")])
+# What a heuristic hands from one pass over a child to the next. For pattern tables, `index` is a
+# mask, then its layout's number, then the entry's index. `order` is at first a `reorder_index`.
+NOTE = np.dtype([("index", "i8"), ("order", "u4"), ("lookup", "u2"), ("blank", "u2")])
 # Few sizes, so that compiled code is shared, yet the 15-puzzle copies few bytes. For up to so many
 # cells: the room for tiles, for groups of tiles and for words of moves.
 NODE_SIZES = {16: (16, 3, 9), MAX_TABLE_CELLS: (28, 5, 16), MAX_TUNED_CELLS: (172, 0, 16)}
@@ -38,17 +42,17 @@ def node_type(cells: int, with_tables: bool, chosen: bool = False) -> np.dtype[A
         ("tile", "u1"),  # and the tile that it moved.
         ("depth", "u1"),
         ("slack", "i2", (views,)),  # bound - g - h, in each view.
-        ("lookup", "u2"),  # The heuristic's note from one pass to the next.
     ]
     if with_tables:
-        fields += [("index", "i8"), ("entries", ENTRY, (groups * views,))]
+        fields += [("entries", ENTRY, (groups * views,))]
     return np.dtype([*fields, ("padding", "u1", (-np.dtype(fields).itemsize % CACHE_LINE,))])
 
 
 class IncrementalHeuristic(Protocol):
     """A heuristic that follows a node move by move.
 
-    Its work on a child comes in three passes, so that each waits for memory only once.
+    Its work on a child comes in four short passes, each of which starts fetching what the next
+    will read.
     """
 
     def views(self) -> int: ...
@@ -56,13 +60,14 @@ class IncrementalHeuristic(Protocol):
     def start(self, root: Any, view: int) -> int:
         """Prepare the root, and return its estimate."""
 
-    def follow(self, child: Any, view: int) -> None:
+    def follow(self, child: Any, view: int, note: Any) -> None:
         """Bring the child's own data up to date with its last move."""
 
-    def fetch(self, child: Any) -> None:
-        """Start fetching what `change` will read."""
+    def locate(self, note: Any) -> None: ...
 
-    def change(self, child: Any) -> int:
+    def fetch(self, note: Any) -> None: ...
+
+    def change(self, child: Any, note: Any) -> int:
         """Return how much the last move added to the estimate."""
 
 
@@ -76,6 +81,7 @@ class DepthFirstBatches:
     pending: Records
     children: Records
     survivors: Column  # The places in `children` of those still within the bound.
+    notes: Records  # One for each survivor.
     letters: Column  # The solution, as indices into MOVES.
     size: int = 0
     bound: int = 0
@@ -95,6 +101,7 @@ class DepthFirstBatches:
             pending=_aligned(most_children, np.dtype([("exit", node["last"]), ("parent", "u4")])),
             children=_aligned(most_children, node),
             survivors=Column.zeros(most_children, "u4"),
+            notes=_aligned(most_children, NOTE),
             letters=Column.zeros(deepest, "u1"),
         )
 
@@ -156,14 +163,17 @@ class DepthFirstBatches:
 
     def prune(self, heuristic: IncrementalHeuristic, view: int, count: int) -> int:
         """Keep the survivors that are within the bound in this view too; return how many."""
-        children, survivors, kept = self.children, self.survivors[:count], 0
-        for place in survivors:
-            heuristic.follow(children[place], view)
-        for place in survivors:
-            heuristic.fetch(children[place])
-        for place in survivors:
+        children, survivors, notes, kept = self.children, self.survivors, self.notes, 0
+        for at in range(count):
+            heuristic.follow(children[survivors[at]], view, notes[at])
+        for at in range(count):
+            heuristic.locate(notes[at])
+        for at in range(count):
+            heuristic.fetch(notes[at])
+        for at in range(count):
+            place = survivors[at]
             child = children[place]
-            slack = child.slack[view] = child.slack[view] - 1 - heuristic.change(child)
+            slack = child.slack[view] = child.slack[view] - 1 - heuristic.change(child, notes[at])
             survivors[kept] = place
             kept += slack >= 0
         return kept
@@ -171,7 +181,8 @@ class DepthFirstBatches:
     def push_survivors(self, count: int) -> None:
         stack, children, survivors, size = self.stack, self.children, self.survivors, self.size
         for place in range(count):
-            stack[size + place] = children[survivors[place]]
+            stack[size + place] = child = children[survivors[place]]
+            prefetch(self.automaton, child.last.state)
         self.size += count
         self.peak = max(self.peak, self.size)
 

@@ -8,12 +8,11 @@ from math import inf
 
 from attrs import Factory, define, frozen
 
-from nsearch.compiled.containers.columns import Records
 from nsearch.errors import unknown_name
 from nsearch.puzzles.tiles.batched.pruning import automaton, automaton_name
 from nsearch.puzzles.tiles.heuristics import MAX_TABLE_CELLS, PATTERNS
 from nsearch.puzzles.tiles.patterns.catalogue import CATALOGUE_CELLS, catalogue
-from nsearch.puzzles.tiles.patterns.lookup import make_lookups, table_name
+from nsearch.puzzles.tiles.patterns.lookup import Lookups, table_name
 from nsearch.puzzles.tiles.patterns.partitions import (
     Cells,
     Partition,
@@ -72,8 +71,8 @@ class Setup:
             return set()
         return {pattern_of(group, self.goal.shape, self.goal.blank)[0] for group in self.groups()}
 
-    def lookups(self, views: Sequence[Partition], meter: Meter) -> Records:
-        return make_lookups(self.goal.tiles, self.goal.shape, views, meter, whole_distances=False)
+    def lookups(self, views: Sequence[Partition], meter: Meter) -> Lookups:
+        return Lookups.of(self.goal.tiles, self.goal.shape, views, meter, whole=False)
 
     def missing(self, meter: Meter) -> list[Pattern]:
         return [each for each in self.patterns() if not is_stored(table_name(each, False), meter)]

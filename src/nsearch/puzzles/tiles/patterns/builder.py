@@ -1,7 +1,7 @@
 """Builds a table: a breadth-first search back from the goal, over sets of orders as bit arrays."""
 
 from collections.abc import Callable
-from itertools import count, permutations
+from itertools import count
 from math import factorial
 from typing import Any
 
@@ -13,7 +13,8 @@ from nsearch.compiled.containers.columns import Column, tuple_of
 from nsearch.compiled.kernels.loader import load
 from nsearch.primitives.bits import lowest_bit
 from nsearch.puzzles.tiles.geometry import Shape, neighbours
-from nsearch.puzzles.tiles.patterns.layouts import Layouts, block_size, dark_cells, layouts
+from nsearch.puzzles.tiles.patterns.layouts import Layouts, dark_cells, layouts
+from nsearch.puzzles.tiles.patterns.orders import MOST_TILES, block_size
 from nsearch.puzzles.tiles.patterns.partitions import Pattern
 from nsearch.runtime.meter import Meter
 from nsearch.runtime.workers import count_cores, result_of, thread_pool
@@ -93,7 +94,7 @@ def build(pattern: Pattern, meter: Meter, *, whole_distances: bool) -> NDArray[A
     """Return a byte an entry, or else the words of one bit an entry."""
     search = _search_from_goal(pattern, meter, whole_distances)
     [kernel] = load(meter, (expand_blocks, search, 0, 0, 0))
-    blocks, words = search.frontier.array.shape
+    blocks, words = len(search.live), len(search.arrivals)
     cores = count_cores()
     stride = 1 + min(TASK_ENTRIES // (words * 64), blocks // cores)
     with thread_pool(cores) as (pool, _):
@@ -109,7 +110,28 @@ def build(pattern: Pattern, meter: Meter, *, whole_distances: bool) -> NDArray[A
                 meter.check(ACTIVITY)
             if not search.live.array[search.odd.array == distance & 1].any():
                 break
-    return (search.distances if whole_distances else search.twos).array.ravel()
+    table = search.distances.array.T if whole_distances else _bits_by_order(search, meter)
+    return table[: factorial(len(pattern.homes))].ravel()
+
+
+def _bits_by_order(search: BackwardSearch, meter: Meter) -> NDArray[Any]:
+    """Transpose the bits, into memory that the search has done with."""
+    words = len(search.arrivals)
+    by_order = Column(search.frontier.array.reshape(64 * words, -1))
+    by_order.clear()
+    [kernel] = load(meter, (transpose_word, search.twos, by_order, 0))
+    for word in range(words):
+        meter.check(ACTIVITY)
+        kernel(search.twos, by_order, word)
+    return by_order.array
+
+
+def transpose_word(by_block: Column, by_order: Column, word: int) -> None:
+    for block in range(len(by_block)):
+        orders = by_block[block, word]
+        while orders:
+            by_order[word * 64 + lowest_bit(orders), block >> 6] |= 1 << (block & 63)
+            orders &= orders - 1
 
 
 def _expand_on_thread(kernel: Callable[..., None], search: BackwardSearch, *where: int) -> None:
@@ -125,29 +147,26 @@ def goal_block(pattern: Pattern, numbering: Layouts) -> int:
 def _search_from_goal(pattern: Pattern, meter: Meter, whole_distances: bool) -> BackwardSearch:
     tiles = len(pattern.homes)
     numbering = layouts(pattern.shape, tiles, meter)
-    blocks, size = len(numbering.occupied), block_size(tiles)
+    blocks, size = -(-len(numbering.occupied) // 64) * 64, block_size(tiles)
     goal = goal_block(pattern, numbering)
     strayed = numbering.occupied ^ numbering.occupied[goal]
     search = BackwardSearch(
-        *_moves_between_blocks(pattern.shape, tiles, numbering, meter),
-        reorders=Column(_reorders(tiles)),
+        *_moves_between_blocks(pattern.shape, numbering, meter),
+        reorders=Column(numbering.reorders.reshape(-1, MOST_TILES**2).T),
         odd=Column(np.bitwise_count(strayed & dark_cells(pattern.shape)) & 1),
-        live=Column.zeros(blocks, "u1"),
+        live=Column.zeros(len(strayed), "u1"),
         frontier=Column.zeros((blocks, size // 64), "i8"),
         seen=Column.zeros((blocks, size // 64), "i8"),
         twos=Column.zeros((blocks, size // 64), "i8"),
         distances=Column.zeros((blocks * whole_distances, size), "u1"),
         arrivals=Column.zeros(size // 64, "i8"),
     )
-    search.live[goal] = search.frontier[goal, 0] = search.seen[goal, 0] = (
-        1  # At home, the order is 0.
-    )
+    # At home, the order is 0.
+    search.live[goal] = search.frontier[goal, 0] = search.seen[goal, 0] = 1
     return search
 
 
-def _moves_between_blocks(
-    shape: Shape, tiles: int, numbering: Layouts, meter: Meter
-) -> tuple[Column, Column]:
+def _moves_between_blocks(shape: Shape, numbering: Layouts, meter: Meter) -> tuple[Column, Column]:
     targets, sources, reorders = [], [], []
     for blank, exits in enumerate(neighbours(shape)):
         meter.check(ACTIVITY)
@@ -161,7 +180,7 @@ def _moves_between_blocks(
             sources.append(source)
             targets.append(numbering.block_of(after, cell))
             reorders.append(
-                np.where(old_place == new_place, SAME_ORDER, old_place * tiles + new_place)
+                np.where(old_place == new_place, SAME_ORDER, old_place * MOST_TILES + new_place)
             )
     target = np.concatenate(targets)
     by_target = np.argsort(target, kind="stable")
@@ -173,35 +192,3 @@ def _moves_between_blocks(
     )
     counts = np.bincount(target, minlength=len(numbering.occupied))
     return Column(np.concatenate([[0], np.cumsum(counts)])), Column(moves)
-
-
-def _reorders(tiles: int) -> NDArray[np.uint16]:
-    """Row `old * tiles + new` maps each order to the one with the tile at place `old` at `new`."""
-    readings = np.array(list(permutations(range(tiles))), np.int8)
-    readings = readings[np.argsort(_orders(readings))]
-    rows = np.empty((tiles, tiles, len(readings)), np.uint16)
-    swaps = [
-        _orders(readings[:, [*range(at), at + 1, at, *range(at + 2, tiles)]])
-        for at in range(tiles - 1)
-    ]
-    for old in range(tiles):
-        rows[old, old] = np.arange(len(readings))
-        for new in range(old + 1, tiles):
-            rows[old, new] = swaps[new - 1][rows[old, new - 1]]
-        for new in reversed(range(old)):
-            rows[old, new] = swaps[new][rows[old, new + 1]]
-    return rows.reshape(tiles * tiles, -1)
-
-
-def _orders(readings: NDArray[np.int8]) -> NDArray[np.int64]:
-    """Each pair of tiles that is read the wrong way round adds its `inversion_weight`."""
-    weights = np.array([inversion_weight(tile) for tile in range(readings.shape[1])])
-    orders = np.zeros(len(readings), np.int64)
-    for place in range(readings.shape[1]):
-        lower_later = (readings[:, place + 1 :] < readings[:, place, None]).sum(axis=1)
-        orders += weights[readings[:, place]] * lower_later
-    return orders
-
-
-def inversion_weight(higher: int) -> int:
-    return factorial(higher)

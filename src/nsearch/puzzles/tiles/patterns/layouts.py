@@ -1,6 +1,5 @@
-"""Numbers the layouts and blocks of `count` tiles on a board."""
+"""Numbers the layouts and blocks of up to `count` tiles on a board."""
 
-from math import factorial
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -8,6 +7,7 @@ from attrs import frozen
 from numpy.typing import NDArray
 
 from nsearch.puzzles.tiles.geometry import Shape
+from nsearch.puzzles.tiles.patterns.orders import reorders
 from nsearch.runtime.meter import Meter
 from nsearch.runtime.table_files import Arrays, load_or_build
 
@@ -22,18 +22,14 @@ LAYOUT = np.dtype([("first_block", "u4"), ("region_of", "u1", (28,))])
 class Layouts:
     low: NDArray[Any]
     high: NDArray[Any]
-    records: NDArray[Any]  # One LAYOUT for each mask, in increasing order.
-    occupied: Masks  # For each block,
+    records: NDArray[Any]  # One LAYOUT for each mask. Each count of tiles has its own block 0.
+    reorders: NDArray[np.uint16]
+    occupied: Masks  # For each block of the full count,
     region: Masks  # and the cells where its blank can be.
 
     def block_of(self, occupied: Any, blank: int) -> Any:
         layout = self.low[occupied & LOW_MASK] + self.high[occupied >> LOW_BITS]
         return self.records["first_block"][layout] + self.records["region_of"][layout, blank]
-
-
-def block_size(count: int) -> int:
-    """Blocks are whole 64-bit words."""
-    return -(-factorial(count) // 64) * 64
 
 
 def dark_cells(shape: Shape) -> int:
@@ -47,7 +43,7 @@ _loaded: dict[tuple[Shape, int], Layouts] = {}
 
 def layouts(shape: Shape, count: int, meter: Meter) -> Layouts:
     if (shape, count) not in _loaded:
-        name = f"layouts-{shape[0]}x{shape[1]}-of-{count}"
+        name = f"layouts-{shape[0]}x{shape[1]}-to-{count}"
         arrays = load_or_build(name, lambda: _number(shape, count, meter), meter, even_if_tiny=True)
         _loaded[shape, count] = Layouts(**{**arrays, "records": arrays["records"].view(LAYOUT)})
     return _loaded[shape, count]
@@ -56,6 +52,7 @@ def layouts(shape: Shape, count: int, meter: Meter) -> Layouts:
 def _number(shape: Shape, count: int, meter: Meter) -> Arrays:
     cells = shape[0] * shape[1]
     masks = _subsets(cells, count)
+    masks = masks[np.argsort(masks >> LOW_BITS, kind="stable")]
     records = np.zeros(len(masks), LAYOUT)
     regions = []
     unassigned = ~masks & (1 << cells) - 1
@@ -67,28 +64,32 @@ def _number(shape: Shape, count: int, meter: Meter) -> Arrays:
         records["region_of"][left, :cells] += unassigned[left, None] >> np.arange(cells) & 1 > 0
     by_layout = np.transpose(regions)
     counts = np.count_nonzero(by_layout, axis=1)
-    records["first_block"] = np.cumsum(counts) - counts
+    for tiles in range(count + 1):
+        chosen = np.bitwise_count(masks) == tiles
+        records["first_block"][chosen] = np.cumsum(counts[chosen]) - counts[chosen]
+    regions_in_full = by_layout[chosen]
 
-    low = np.zeros(1 << LOW_BITS, "u4")
-    for bits in range(count + 1):
-        low[_subsets(LOW_BITS, bits)] = np.arange(len(_subsets(LOW_BITS, bits)))
-    high = np.searchsorted(masks, np.arange(1 << max(0, cells - LOW_BITS)) << LOW_BITS)
+    # Every high half is followed by the same low halves, until they have too many tiles.
+    low, lows = np.zeros(1 << LOW_BITS, "u2"), masks[masks <= LOW_MASK]
+    low[lows] = np.arange(len(lows))
+    high = np.searchsorted(masks >> LOW_BITS, np.arange(1 << max(0, cells - LOW_BITS)))
     return {
-        "low": low.astype("u2"),
+        "low": low,
         "high": high.astype("u4"),
         "records": records.view("u1"),
-        "occupied": np.repeat(masks, counts),
-        "region": by_layout[by_layout != 0],
+        "reorders": reorders(count),
+        "occupied": np.repeat(masks[chosen], counts[chosen]),
+        "region": regions_in_full[regions_in_full != 0],
     }
 
 
 def _subsets(cells: int, count: int) -> Masks:
-    """Return the masks with `count` of `cells` bits set, in increasing order."""
+    """Return the masks with up to `count` of `cells` bits set, by that number and then by value."""
     by_count = [np.zeros(1 if bits == 0 else 0, np.int64) for bits in range(count + 1)]
     for cell in range(cells):
         for bits in range(count, 0, -1):
             by_count[bits] = np.concatenate([by_count[bits], by_count[bits - 1] | 1 << cell])
-    return by_count[count]
+    return np.concatenate(by_count)
 
 
 def _first_region(free: Masks, shape: Shape) -> Masks:

@@ -4,6 +4,7 @@ A *look-up* is one group of tiles in one view, with the table and the symmetry t
 """
 
 from collections.abc import Callable, Sequence
+from math import factorial
 from typing import Any
 
 import numpy as np
@@ -15,22 +16,10 @@ from nsearch.compiled.kernels.loader import load
 from nsearch.primitives.bits import popcount, prefetch
 from nsearch.primitives.markers import compilable
 from nsearch.puzzles.tiles.geometry import BLANK, Shape, Tiles
-from nsearch.puzzles.tiles.patterns.builder import build, goal_block, inversion_weight
-from nsearch.puzzles.tiles.patterns.layouts import (
-    LAYOUT,
-    LOW_BITS,
-    LOW_MASK,
-    block_size,
-    dark_cells,
-    layouts,
-)
-from nsearch.puzzles.tiles.patterns.partitions import (
-    MOST_TILES,
-    Partition,
-    Pattern,
-    partitions,
-    pattern_of,
-)
+from nsearch.puzzles.tiles.patterns.builder import build, goal_block
+from nsearch.puzzles.tiles.patterns.layouts import LOW_BITS, LOW_MASK, dark_cells, layouts
+from nsearch.puzzles.tiles.patterns.orders import MOST_TILES, inversion_weight
+from nsearch.puzzles.tiles.patterns.partitions import Partition, Pattern, partitions, pattern_of
 from nsearch.runtime.meter import Meter
 from nsearch.runtime.table_files import load_or_build
 
@@ -39,10 +28,7 @@ CELLS = 32  # Room for the largest board that has tables.
 LOOKUP = np.dtype(
     [
         ("table", reference_to("u1")),
-        ("low", reference_to("u2")),
-        ("high", reference_to("u4")),
-        ("layouts", reference_to(LAYOUT)),
-        ("block_size", "i8"),
+        ("row_length", "i8"),
         ("goal_index", "i8"),
         ("goal_mask", "u4"),
         ("dark_cells", "u4"),
@@ -59,33 +45,54 @@ _loaded: dict[str, NDArray[np.uint8]] = {}
 
 
 def table_name(pattern: Pattern, whole_distances: bool) -> str:
-    return f"{pattern.name}-{'bytes' if whole_distances else 'bits'}"
+    return f"{pattern.name}-by-order-{'bytes' if whole_distances else 'bits'}"
 
 
-def make_lookups(
-    goal: Tiles, shape: Shape, views: Sequence[Partition], meter: Meter, *, whole_distances: bool
-) -> Records:
-    """Return the look-ups of every view, loading or building their tables."""
-    blank = goal.index(BLANK)
-    groups = [(view, group) for view, partition in enumerate(views) for group in partition]
-    lookups = np.zeros(len(groups), LOOKUP)
-    for lookup, (view, group) in zip(lookups, groups, strict=True):
-        pattern, cell_of = pattern_of(group, shape, blank)
-        count = len(group)
-        numbering = layouts(pattern.shape, count, meter)
-        point(lookup["table"], _table(pattern, meter, whole_distances))
-        point(lookup["low"], numbering.low)
-        point(lookup["high"], numbering.high)
-        point(lookup["layouts"], numbering.records)
-        lookup["block_size"] = block_size(count)
-        lookup["goal_index"] = goal_block(pattern, numbering) * block_size(count)
-        lookup["goal_mask"] = sum(1 << home for home in pattern.homes)
-        lookup["dark_cells"] = dark_cells(pattern.shape)
-        lookup["in_view"], lookup["count"] = view, count
-        lookup["members"][:count] = [goal[home] for home in sorted(group, key=cell_of.__getitem__)]
-        lookup["weights"][:count] = [inversion_weight(member) for member in range(count)]
-        lookup["cell_of"][: len(goal)] = cell_of
-    return Records(lookups)
+@frozen
+class Lookups:
+    """The look-ups of every view, and the numbering that their tables share."""
+
+    each: Records
+    low: Column
+    high: Column
+    layouts: Records
+    reorders: Column
+
+    @classmethod
+    def of(
+        cls, goal: Tiles, shape: Shape, views: Sequence[Partition], meter: Meter, *, whole: bool
+    ) -> "Lookups":
+        """Load or build the tables, which hold `whole` distances or else one bit of each."""
+        groups = [(view, group) for view, partition in enumerate(views) for group in partition]
+        numbering = layouts(table_shape(shape), max(len(group) for _, group in groups), meter)
+        lookups = np.zeros(len(groups), LOOKUP)
+        for lookup, (view, group) in zip(lookups, groups, strict=True):
+            pattern, cell_of = pattern_of(group, shape, goal.index(BLANK))
+            count, table = len(group), _table(pattern, meter, whole)
+            point(lookup["table"], table)
+            lookup["row_length"] = len(table) * (1 if whole else 8) // factorial(count)
+            lookup["goal_index"] = goal_block(pattern, numbering)
+            lookup["goal_mask"] = sum(1 << home for home in pattern.homes)
+            lookup["dark_cells"] = dark_cells(pattern.shape)
+            lookup["in_view"], lookup["count"] = view, count
+            homes = sorted(group, key=cell_of.__getitem__)
+            lookup["members"][:count] = [goal[home] for home in homes]
+            lookup["weights"][:count] = [inversion_weight(member) for member in range(count)]
+            lookup["cell_of"][: len(goal)] = cell_of
+        low, high, reorders = map(Column, (numbering.low, numbering.high, numbering.reorders))
+        return cls(Records(lookups), low, high, Records(numbering.records), reorders)
+
+    def layout_number(self, mask: int) -> Any:
+        return self.low[mask & LOW_MASK] + self.high[mask >> LOW_BITS]
+
+    def index(self, lookup: Any, layout_number: int, order: int, blank: int) -> Any:
+        """`blank` is a cell of the table, not of the board."""
+        layout = self.layouts[layout_number]
+        return order * lookup.row_length + layout.first_block + layout.region_of[blank]
+
+
+def table_shape(shape: Shape) -> Shape:
+    return max(shape), min(shape)
 
 
 def _table(pattern: Pattern, meter: Meter, whole_distances: bool) -> NDArray[np.uint8]:
@@ -115,23 +122,6 @@ def place(lookup: Any, cells: Sequence[int]) -> tuple[int, int]:
 
 
 @compilable
-def layout_number(lookup: Any, mask: int) -> Any:
-    return lookup.low[mask & LOW_MASK] + lookup.high[mask >> LOW_BITS]
-
-
-@compilable
-def index_in(lookup: Any, number: int, order: int, blank: int) -> Any:
-    """`blank` is a cell of the table, not of the board."""
-    layout = lookup.layouts[number]
-    return (layout.first_block + layout.region_of[blank]) * lookup.block_size + order
-
-
-@compilable
-def index_of(lookup: Any, mask: int, order: int, blank: int) -> Any:
-    return index_in(lookup, layout_number(lookup, mask), order, blank)
-
-
-@compilable
 def invert(tiles: Sequence[int], cells: Any) -> None:
     for cell in range(len(tiles)):
         cells[tiles[cell]] = cell
@@ -141,7 +131,7 @@ def invert(tiles: Sequence[int], cells: Any) -> None:
 class PatternSum:
     """The estimator over tables of whole distances. It runs only compiled."""
 
-    lookups: Records
+    lookups: Lookups
     cells: Column = Factory(lambda: Column.zeros(CELLS, "u1"))
     notes: Column = Factory(lambda: Column.zeros(CELLS, tuple_of("i8", "i8")))
 
@@ -149,18 +139,18 @@ class PatternSum:
         """It takes three passes, so that the look-ups wait for memory together."""
         lookups, cells, notes = self.lookups, self.cells, self.notes
         invert(tiles, cells)
-        for each, lookup in enumerate(lookups):
+        for each, lookup in enumerate(lookups.each):
             mask, order = place(lookup, cells)  # type: ignore[arg-type]
-            number = layout_number(lookup, mask)
-            prefetch(lookup.layouts, number)
+            number = lookups.layout_number(mask)
+            prefetch(lookups.layouts, number)
             notes[each] = (number, order)
-        for each, lookup in enumerate(lookups):
+        for each, lookup in enumerate(lookups.each):
             number, order = notes[each]
-            index = index_in(lookup, number, order, lookup.cell_of[cells[BLANK]])
+            index = lookups.index(lookup, number, order, lookup.cell_of[cells[BLANK]])
             prefetch(lookup.table, index)
             notes[each] = (index, 0)
         best = total = view = 0
-        for each, lookup in enumerate(lookups):
+        for each, lookup in enumerate(lookups.each):
             if lookup.in_view != view:
                 best, total, view = max(best, total), 0, lookup.in_view
             index, _ = notes[each]
@@ -176,14 +166,14 @@ def estimate(estimator: PatternSum, tiles: Sequence[int]) -> int:
 class PatternDatabase:
     """Lets Python call a `PatternSum`, from any thread."""
 
-    lookups: Records
+    lookups: Lookups
     kernel: Callable[[PatternSum, bytes], int]
     _idle: list[PatternSum]
 
     @classmethod
     def of(cls, goal: Tiles, shape: Shape, meter: Meter) -> "PatternDatabase":
         small = partitions(shape, goal.index(BLANK), "small")
-        lookups = make_lookups(goal, shape, small, meter, whole_distances=True)
+        lookups = Lookups.of(goal, shape, small, meter, whole=True)
         part = PatternSum(lookups)
         return cls(lookups, load(meter, (estimate, part, bytes(goal)))[0], [part])
 

@@ -9,13 +9,12 @@ from typing import Literal, TypeAlias
 from attrs import frozen
 
 from nsearch.puzzles.tiles.geometry import Shape, neighbours
-from nsearch.puzzles.tiles.patterns.layouts import block_size
+from nsearch.puzzles.tiles.patterns.orders import MOST_TILES, block_size
 
 Size: TypeAlias = Literal["small", "large"]
 Cells: TypeAlias = tuple[int, ...]
 Partition: TypeAlias = tuple[Cells, ...]
 
-MOST_TILES = 8
 MOST_PLACEMENTS = {"small": 7_000_000, "large": 600_000_000}
 VIEWS = 2  # A search takes the higher sum of this many partitions.
 
