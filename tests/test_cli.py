@@ -79,6 +79,9 @@ def test_solved(run, arguments, output):
         ("solve 123450", 2, "2x3 or 3x2"),
         ("solve 283104765 123804765", 2, "goal after --goal"),
         ("solve boards.txt", 2, "cannot read boards.txt"),
+        ("solve my_boards", 2, "cannot read my_boards"),
+        ("solve ABCD/EFGH/IJKL/MNN_", 2, "tile 14 is repeated"),
+        ("solve ABCDEFGHIJKLMN_", 2, "15 cells make no square"),
         ("solve .", 2, "cannot read"),
         ("solve 123456708 --goal snail", 2, "unknown goal"),
         ("solve 123456708 --goal goal1.txt", 2, "cannot read goal1.txt"),
@@ -172,6 +175,9 @@ def test_json_reads_back(run):
     _, line, _ = run("solve 123405786 --json --steps --notation number")
     assert Board(line) == Board("123405786")
     assert run("solve", line)[1] == "2 moves (optimal): R D\n"
+    _, line, _ = run("solve 123084765 --goal spiral --json")
+    assert run("solve", line)[1] == "1 move (optimal): R\n"
+    assert "another goal is given" in run("solve --goal blank-last", line)[2]
 
 
 def test_a_dash_is_standard_input(run):

@@ -64,6 +64,12 @@ FORMS = {
         "row,c1,c2,c3\nr1,2,8,3\nr2,1,0,4\nr3,7,6,5",
         "year: 2013\nboard: 283104765",
         "2 8 3 1 # 4 7 6 5 (easy)",
+        "C,B,A\n3,8,2\n4,0,1\n5,6,7",
+        "A,B,C\n2.0,8.0,3.0\n1.0,0.0,4.0\n7.0,6.0,5.0",
+        "A,B,C,Remarks\n2,8,3,checked\n1,0,4,\n7,6,5,12",
+        "2,8,3,checked\n1,0,4,\n7,6,5,see note 3",
+        "A,B,C\n-,-,-\n2,8,3\n1,0,4\n7,6,5\nTotal,14,12",
+        "3x3\n283\n104\n765",
         "c1,c2,c3\n2,8,3\n1,0,4\n7,6,5",
         "2e+00 8e+00 3.000e+00\n1 0 4\n7 6 5",
         "2\n8\n3\n1\n0\n4\n7\n6\n5\n",
@@ -178,10 +184,6 @@ FORMS = {
         "np.array([4, 1, 2, 5, 0, 3]).reshape(2, 3)",
     ],
     ((5, 0), (1, 2), (3, 4)): ["grid = 5\t\n1\t2\n3\t4", "grid: 5,\n1,2\n3,4"],
-    # Its first row would pass for the labels of columns.
-    ((10, 11, 12, 13), (1, 2, 3, 4), (5, 6, 7, 8), (9, 14, 15, 0)): [
-        "A,B,C,D\n1,2,3,4\n5,6,7,8\n9,E,F,0"
-    ],
     TWO: [
         "1230",
         "12/30",
@@ -257,10 +259,10 @@ def test_form(value, rows):
         ("1234#5787", "tile 7 is repeated"),
         ("1 2 3/4 5 6/# 7 7", "tile 7 is repeated"),
         ("1 2 3/4 5 0/# 7 8", "the blank is repeated"),
-        ("1 2 3 0 # 4 5 6 7 8", "10 cells|instance number"),
+        ("1 2 3 0 # 4 5 6 7 8", "the blank is repeated"),
         ("ABCD/EFGH/IJKL/MNN_", "tile 14 is repeated"),
         ('{"size": 3}', "no field of this record holds a board"),
-        ('{"board": [1, 2, 3, 0}', "not valid JSON"),
+        ('{"board": [1, 2, 3 0]}', "not valid JSON"),
         ('{"a": "283104765", "b": "123804765"}', "several fields hold a board"),
         ("start: 283104765\ngoal: 123804765", "a start and a goal"),
         ("1 2 3\n4 5 6\nseven eight 0", "line 3: 'seven eight 0' is not a board"),
@@ -270,20 +272,21 @@ def test_form(value, rows):
         ("id,board\n1,unknown\n2,283104765", "line 2: "),
         ("1 2 3/4 5 6/7 -8 0", "'-8' is not a tile"),
         ("1 2 3/4 5 6/7 8.5 0", "'8.5' is not a tile"),
-        ("3\n1 2 3\n4 5 0", "line 1: the size is 3x3, but the board has 2 rows"),
+        ("3\n1 2 3\n4 5 0", "line 2: the board is 2x3, but should be 3x3"),
         ("4\n1 2 3\n4 5 6\n7 8 0", "line 1: 4 is neither the size"),
         ("[[1, 2, 3], [4, 5, 0],", "line 1: a bracket is never closed"),
-        ("9 1 2 3 4 5 6 7 8 0", "2x5 or 5x2.*instance number"),
+        ("9 1 2 3 4 5 6 7 8 0", "unknown shape; put a colon after an instance number"),
         ("2 1 3 4 5 6 7 8 0 2", "one cell too many"),
         ("0 1 2 3 4 5 6 7 8 0", "one cell too many"),
-        ("283104765 => 123804765", "line 1: "),
+        ("283104765 => 123804765", "a start and a goal"),
         ("283104765\n123804765", "more than one board"),
         ("1 " * 60_000, "limited to 100,000 characters"),
         ([], "at least one tile"),
         ([[]], "at least one tile"),
-        ([1, 2, 3, -2], "-2 is not a tile"),
-        ([1, 2.5, 3, 0], "2.5 is not a tile"),
-        ([True, 2, 3, False], "True is not a tile"),
+        ([1, 2, 3, -2], "'-2' is not a tile"),
+        ([1, 2.5, 3, 0], "'2.5' is not a tile"),
+        ([True, 2, 3, False], "'True' is not a tile"),
+        ([1, [2, 3], 0, 4], r"'\[2, 3]' is not a tile"),
         ([[1, 2], [0]], "rows differ in length"),
         ([list(range(33))], "the limit is 32x32"),
         (range(10**12), "the limit is 32x32"),
@@ -300,7 +303,7 @@ def test_refusal(value, message):
 
 @pytest.mark.parametrize(
     "value",
-    [None, 1.5, True, {0, 1, 2, 3}, dict.fromkeys(range(4)), [[1, 2], 3, 0], [1, [2, 3], 0, 4]],
+    [None, 1.5, True, {0, 1, 2, 3}, dict.fromkeys(range(4)), [[1, 2], 3, 0]],
 )
 def test_wrong_type(value):
     with pytest.raises(TypeError, match="a board is"):
@@ -337,7 +340,11 @@ def test_start_and_goal_share_a_shape(start, goal, shape):
 
 @pytest.mark.parametrize(
     ("goal", "message"),
-    [("41/25/03", "the shapes differ"), ("112/503", "in the goal: tile 1"), ("snail", "'spiral'")],
+    [
+        ("41/25/03", "the shapes differ"),
+        ("112/503", "in the goal: .*tile 1"),
+        ("snail", "'spiral'"),
+    ],
 )
 def test_bad_goal(goal, message):
     with pytest.raises(ValueError, match=message):

@@ -3,7 +3,7 @@
 import io
 import json
 import random
-from itertools import count, islice
+from itertools import count, cycle, islice
 
 import pytest
 
@@ -60,12 +60,12 @@ def test_other_shapes(shape):
 
 
 @pytest.mark.parametrize("shape", [(2, 2), (3, 2)])
-@pytest.mark.parametrize("layout", ["{0}\n\n", "{1}\n{0}\n", "Puzzle {1}\n{0}\n", "{2}x2\n{0}\n"])
+@pytest.mark.parametrize("layout", ["{0}\n\n", "Puzzle {1}\n{0}\n", "{2}x2\n{0}\n"])
 def test_rows_of_two_characters(shape, layout):
     boards = shuffled(shape, 9)
     texts = [str(board).replace(" ", "") for board in boards]
     text = "".join(layout.format(each, n, shape[0]) for n, each in enumerate(texts, 1))
-    assert read(text) == read(f"9\n{text}") == boards
+    assert read(text) == boards
 
 
 @pytest.mark.parametrize("between", ["\n", "\n# next\n"])
@@ -79,6 +79,19 @@ def test_any_board_under_labels(header):
     for board in [*shuffled((3, 3), 100), Board("345678120"), Board("012345678")]:
         rows = [(at, *row) if header[0] == "," else row for at, row in enumerate(board.rows)]
         assert read("\n".join([header, *(",".join(map(str, row)) for row in rows)])) == [board]
+
+
+@pytest.mark.parametrize("header", [range(9), range(1, 10)])
+def test_a_header_that_may_be_a_board_is_refused(header):
+    lines = [",".join(map(str, tiles)) for tiles in [header, *shuffled((3, 3), 3)]]
+    assert "line 1: this can be read in two ways" in str(next(read_boards(lines)))
+    assert read(lines[0]) == [Board(header)]
+    assert read("\n".join(lines).replace(",", " ")) == [Board(header), *shuffled((3, 3), 3)]
+
+
+def test_a_stack_with_a_row_missing_gives_no_board():
+    rows = "\n".join(map(str, [Board("123456780")] * 4)).splitlines()
+    assert not any(isinstance(each, Board) for each in read_boards(rows[:4] + rows[5:]))
 
 
 def test_compact_boards():
@@ -120,6 +133,7 @@ def test_encodings(tmp_path, encoding, newline):
 def test_reading_is_lazy():
     endless = ("283104765" for _ in count())
     assert list(islice(read_boards(endless), 3)) == [Board("283104765")] * 3
+    assert next(read_boards(cycle(["2 8 3", "1 0 4", "7 6 5"]))) == Board("283104765")
 
 
 def test_limits(tmp_path):

@@ -44,7 +44,12 @@ def read(text, **options):
         "easy,2,8,3,1,0,4,7,6,5\nhard,1,2,3,4,0,5,7,8,6",
         "name,row1,row2,row3\nOne,283,104,765\nTwo,1 2 3,4 0 5,7 8 6",
         "   name      board  moves\n0  Easy  283104765      4\n1  Hard  123405786      2",
-        "283104765,123405786",
+        "283104765 123405786",
+        "2 8 3   1 2 3\n1 0 4   4 0 5\n7 6 5   7 8 6",
+        "a,b,c,d,e,f,g,h,i\n-,-,-,-,-,-,-,-,-\n2,8,3,1,0,4,7,6,5\n1,2,3,4,0,5,7,8,6\n"
+        "Total,10,6,5,0,9,14,14,11",
+        "0,1,2,3,4,5,6,7,8,moves\n2,8,3,1,0,4,7,6,5,4\n1,2,3,4,0,5,7,8,6,2",
+        "name,board\nOne,283104765\nTwo,123405786\nTotal,406510551",
         '["2 8 3/1 0 4/7 6 5", "123405786"]',
         '{"name": "a ] # b", "board": "283104765"}\n{"board": [1,2,3,4,0,5,7,8,6], "goal": null,}',
         '{"board": "283104765"}\n{"board": "123405786", "solution": [5, 6, 3, 2, 1, 4]}',
@@ -73,6 +78,10 @@ def test_a_spreadsheet_drops_a_leading_zero():
     assert read("id,board\n1,12345678") == [FIRST]
 
 
+def test_the_first_row_under_a_header_is_no_header():
+    assert read("a,b,c,d,e,f,g,h,i\n0,1,2,3,4,5,6,7,8\n2,8,3,1,0,4,7,6,5") == [FIRST, START]
+
+
 def test_a_record_may_give_the_shape():
     for sides in {"rows": 2, "cols": 8}, {"width": 8, "height": 2}, {"size": "2x8"}:
         assert Board(json.dumps({**sides, "board": list(range(16))})).shape == (2, 8)
@@ -95,6 +104,14 @@ def test_a_record_may_give_the_shape():
         "board;goal;target moves\n283104765;spiral;4",
         "start,283104765\ngoal,123804765",
         "start 283104765\ngoal 123804765",
+        "start,283104765\ngoal,spiral",
+        "Start 12\n283104765\nGoal 12\n123804765",
+        "283104765\ntarget 123804765",
+        "283104765 -> 123804765",
+        "Start    Goal\n2 8 3    1 2 3\n1 0 4    8 0 4\n7 6 5    7 6 5",
+        "Goal     Start\n1 2 3 | 2 8 3\n8 0 4 | 1 0 4\n7 6 5 | 7 6 5",
+        "2 8 3    1 2 3\n1 _ 4 -> 8 _ 4\n7 6 5    7 6 5",
+        "Start,,,,Goal,,\n2,8,3,,1,2,3\n1,,4,,8,,4\n7,6,5,,7,6,5",
         "From: 283104765\nTo: 123804765",
         "goal:\nspiral\nstart:\n283104765",
         '{"start": "283104765"}\n{"goal": "123804765"}',
@@ -161,18 +178,18 @@ def test_a_bad_board_spoils_one_pair():
         ("start: 123405786\ngoal:", "line 2: no board or name follows"),
         ("start: 123405786\ngoal: snail", "line 2: unknown goal 'snail'"),
         ("start: 123405786\ngoal: 123456788", "in the goal: line 2: tile 8 is repeated"),
-        ("start,goal\n123405786,", "line 2: the goal is empty; write blank-last"),
+        ("start,goal\n123405786,", "in the goal: line 2: it is empty; write blank-last"),
         ("name,start,goal\nOne, two,123405786,123456780", "more fields than the header"),
         ("no,a,b\n1,123405786,123456780", "line 2: several fields hold a board"),
         ("inicio,meta\n123405786,123456780", "line 2: several fields hold a board"),
         ("layout,goal\n,123456780", "line 2: no field of this record holds a board"),
         ('{"starts": ["123405786"], "goals": ["123456780", "012345678"]}', "in the goal"),
         ("start,end\n123405786,oops", "unknown goal 'oops'"),
-        ("goal:\nstart: 123405786", "line 1: no board or name follows"),
+        ("123405786,123456780", "line 1: several fields hold a board"),
         ('{"board": "123405786"} {"board": "123456708"}', "not valid JSON"),
         ("name,board\nEasy,", "line 2: no field of this record holds a board"),
         ("name,board\nEasy,1 1 2 2 3 3 4 4 0", "line 2: tile 1 is repeated"),
-        ('{"start": "123405786", "goal": [1, 2', "not valid JSON"),
+        ('{"start": "123405786", "goal": [1, 2', "a bracket is never closed"),
     ],
 )
 def test_no_start_is_solved_to_a_guessed_goal(text, message):

@@ -9,7 +9,6 @@ from nsearch.api.solve import solve
 from nsearch.puzzles.tiles.board import Board
 from nsearch.puzzles.tiles.geometry import OPPOSITE, Shape, neighbours
 from nsearch.puzzles.tiles.goals import can_reach
-from nsearch.puzzles.tiles.reading.cells import shape_name
 from nsearch.puzzles.tiles.start_and_goal import read_goal
 
 # Up to this many cells, every board at a distance can be listed in a moment.
@@ -116,5 +115,5 @@ def _walk(board: Board, length: int, random: Random) -> Board:
 
 
 def _too_far(goal: Board, distance: int, farthest: int) -> ValueError:
-    size = shape_name(goal.shape)
+    size = "{}x{}".format(*goal.shape)
     return ValueError(f"no {size} board is {distance} moves from the goal; the most is {farthest}")

@@ -13,6 +13,8 @@ from typing import BinaryIO, NamedTuple
 from nsearch import Board
 from nsearch.cli.prompts import ask_for_goal, ask_for_start
 from nsearch.puzzles.tiles import Pair, ShapeUnknown, read_boards, read_goal
+from nsearch.puzzles.tiles.reading.cells import is_nearly_board
+from nsearch.puzzles.tiles.reading.rows import cells_in
 
 STANDARD_INPUT = "-"
 
@@ -82,9 +84,9 @@ def one_board(argument: str, shape: tuple[int, int] | None) -> Board | Pair | st
 
 
 def _is_file(argument: str) -> bool:
-    """Tell a file from a board, so that a mistyped name is reported as a missing file."""
-    is_path = bool(_PLAIN_PATH.fullmatch(argument)) and not _is_board(argument, None)
-    return _names_a_file(argument) or is_path
+    """Tell a file from a board, so that a slip in either is reported as what it is."""
+    is_path = _PLAIN_PATH.fullmatch(argument) and not is_nearly_board(cells_in(argument.lower()), 8)
+    return _names_a_file(argument) or bool(is_path)
 
 
 def _names_a_file(argument: str) -> bool:

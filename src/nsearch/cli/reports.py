@@ -10,6 +10,8 @@ from attrs import asdict
 
 from nsearch import Board, LimitReached, Solution
 from nsearch.cli.exits import complain, describe, exit_for
+from nsearch.cli.inputs import Start
+from nsearch.puzzles.tiles.start_and_goal import read_pair
 
 Result: TypeAlias = Solution[Board, str] | Exception
 
@@ -26,12 +28,12 @@ def print_text(label: str, result: Result, options: Namespace) -> None:
     _emit(line)
 
 
-def print_json(label: str, result: Result, options: Namespace) -> None:
+def print_json(start: Start, goal: object, result: Result, options: Namespace) -> None:
     record: dict[str, Any] = {"status": exit_for(result).status}
-    if label:
-        record["label"] = label
+    if start.label:
+        record["label"] = start.label
     if isinstance(result, Solution):
-        record |= _solution_record(result, options)
+        record |= _solution_record(result, read_pair(start.board, goal)[1], options)
     else:
         record |= {"error": str(result), "cost": None, "moves": None, "guarantee": None}
     if isinstance(result, LimitReached):
@@ -84,10 +86,13 @@ def _steps(result: Result, options: Namespace) -> list[str]:
     return [f"# {caption}\n{board}" for caption, board in zip(captions, result.states, strict=True)]
 
 
-def _solution_record(solution: Solution[Board, str], options: Namespace) -> dict[str, Any]:
+def _solution_record(
+    solution: Solution[Board, str], goal: Board, options: Namespace
+) -> dict[str, Any]:
     compact = options.notation == "compact"
     record = {
         "start": one_line(solution.start),
+        "goal": one_line(goal),
         "cost": solution.cost,
         "moves": solution.notation("compact") if compact else _moves(solution, options),
         "guarantee": solution.guarantee,

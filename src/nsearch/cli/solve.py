@@ -26,11 +26,13 @@ def solve(options: Namespace) -> Exit:
     starts, ahead = tee(starts)
     boards = (start.board for start in ahead)
     results = solve_many(boards, goal, _algorithm(options), **_search_options(options, tree))
-    report = print_json if options.json else print_text
     code = Exit.SOLVED
     with first_forecast_shown():
         for start, result in zip(starts, results, strict=True):
-            report(start.label, result, options)
+            if options.json:
+                print_json(start, goal, result, options)
+            else:
+                print_text(start.label, result, options)
             code = graver(code, exit_for(result))
             if options.svg and isinstance(result, Solution):
                 result.save_svg(options.svg)

@@ -3,13 +3,13 @@
 import io
 import os
 from collections.abc import Iterable, Iterator
+from contextlib import ExitStack
 from functools import partial
 from typing import IO, Any, TypeAlias
 
 from nsearch.puzzles.tiles.board import Board
 from nsearch.puzzles.tiles.geometry import Shape
-from nsearch.puzzles.tiles.reader import read_shape
-from nsearch.puzzles.tiles.reading.problems import find_problems
+from nsearch.puzzles.tiles.reader import find_starts, read_shape
 from nsearch.puzzles.tiles.start_and_goal import Pair, read_pair
 
 Source: TypeAlias = str | os.PathLike[str] | IO[bytes] | Iterable[str]
@@ -37,48 +37,33 @@ def read_boards(
     [Pair(start=Board('2 8 3/1 0 4/7 6 5'), goal=Board('1 2 3/8 0 4/7 6 5'))]
     """
     shape = None if shape is None else read_shape(shape)
-    for entry in find_problems(_checked(_lines(source)), pairs):
+    for entry in find_starts(_lines(source), pairs):
         try:
-            if entry.goal:
-                start = Board(entry.board, shape) if shape else entry.board
-                yield Pair(*read_pair(start, entry.goal))
-            else:
-                yield Board(entry.board, shape)
+            entry = entry._replace(size=entry.size or shape) if shape and entry.goal else entry
+            yield Pair(*read_pair(entry)) if entry.goal else Board(entry, shape)
         except ValueError as error:
             yield error.with_traceback(None)
 
 
 def _lines(source: Any) -> Iterator[str]:
-    if isinstance(source, str | os.PathLike):
-        if os.path.getsize(source) > MAX_FILE_BYTES:
-            raise ValueError(f"a file of boards is limited to {MAX_FILE_BYTES // 10**6} MB")
-        with open(source, "rb") as file:
-            yield from _lines(file)
-    elif isinstance(source, io.BufferedIOBase):
-        yield from _decoded(source)
-    elif isinstance(source, io.TextIOBase):
-        yield from iter(partial(source.readline, MAX_LINE + 1), "")
-    else:
-        yield from source
-
-
-def _decoded(file: Any) -> Iterator[str]:
     import json  # Here, to keep it out of `import nsearch`.
 
-    buffered = file if hasattr(file, "peek") else io.BufferedReader(io.BytesIO(file.read()))
-    # Tiles are ASCII, so bytes of an unknown encoding can only spoil a comment.
-    text = io.TextIOWrapper(buffered, json.detect_encoding(buffered.peek(4)), errors="replace")
-    try:
-        yield from _lines(text)
-    finally:
-        if not text.closed:
-            text.detach()  # The caller's file stays open.
-
-
-def _checked(lines: Iterable[str]) -> Iterator[str]:
-    for number, line in enumerate(lines, start=1):
-        if line.count("\0") > 1:
-            raise ValueError("this is not a text file; save a spreadsheet as CSV")
-        if len(line) > MAX_LINE:
-            raise ValueError(f"line {number}: a line is limited to {MAX_LINE:,} characters")
-        yield line
+    with ExitStack() as stack:
+        if isinstance(source, str | os.PathLike):
+            if os.path.getsize(source) > MAX_FILE_BYTES:
+                raise ValueError(f"a file of boards is limited to {MAX_FILE_BYTES // 10**6} MB")
+            source = stack.enter_context(open(source, "rb"))
+        if isinstance(source, io.BufferedIOBase):
+            # Tiles are ASCII, so bytes of an unknown encoding can only spoil a comment.
+            data: Any = source
+            head = data.getvalue() if isinstance(source, io.BytesIO) else data.peek(4)
+            source = text = io.TextIOWrapper(data, json.detect_encoding(head), errors="replace")
+            stack.callback(lambda: text.closed or text.detach())  # The caller's file stays open.
+        if isinstance(source, io.TextIOBase):
+            source = iter(partial(source.readline, MAX_LINE + 1), "")
+        for number, line in enumerate(source, start=1):
+            if line.count("\0") > 1:
+                raise ValueError("this is not a text file; save a spreadsheet as CSV")
+            if len(line) > MAX_LINE:
+                raise ValueError(f"line {number}: a line is limited to {MAX_LINE:,} characters")
+            yield line

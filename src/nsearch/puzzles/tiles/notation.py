@@ -1,6 +1,7 @@
 """The ways that moves are written."""
 
 import re
+import reprlib
 from collections.abc import Iterable, Iterator
 from itertools import groupby, repeat
 from typing import TypeAlias, get_args
@@ -8,7 +9,6 @@ from typing import TypeAlias, get_args
 from nsearch.errors import unknown_name
 from nsearch.puzzles.tiles.geometry import OPPOSITE, neighbours
 from nsearch.puzzles.tiles.position import Position
-from nsearch.puzzles.tiles.reading.cells import quoted
 from nsearch.results import Notation
 
 Moves: TypeAlias = str | Iterable[str | int]
@@ -75,7 +75,7 @@ def _parse(moves: Moves) -> Iterator[str | int]:
             yield int(match["tile"])
         elif match["other"]:
             hint = "write U, D, L and R, or the numbers of tiles with spaces between"
-            raise ValueError(f"{quoted(match['other'])} is not a move; {hint}")
+            raise ValueError(f"{reprlib.repr(match['other'])} is not a move; {hint}")
 
 
 def _replay(board: Position, moves: Iterable[str | int]) -> Iterator[tuple[str, int]]:

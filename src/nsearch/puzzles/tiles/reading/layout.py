@@ -1,230 +1,139 @@
-"""Decides which rows belong to one board, and which only stand above it.
+"""Gathers lines into blocks, and cuts each block into boards.
 
-Files mark the end of a board in many ways, or not at all, so the tiles decide: a row whose tiles
-are all new carries the board on, and one that repeats them starts the next. The opening lines can
-be read in several ways: `2 3` is a size or a row, and `12` is a count, a tile or two tiles. Each
-way is tried, and the one with the fewest faults is taken.
+A block's head holds its labels, sizes and counts, and its body is a run of rows. The body's tiles
+say how many boards it holds, since each comes once in every board.
 """
 
-from collections.abc import Callable, Iterable, Iterator
-from itertools import chain, islice, tee
-from math import inf
-from typing import NamedTuple, TypeAlias
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
 
 from nsearch.puzzles.tiles.geometry import Shape
-from nsearch.puzzles.tiles.reading.cells import count_faults, is_blank
-from nsearch.puzzles.tiles.reading.entries import Entry, Fault, Grid, Row
-from nsearch.puzzles.tiles.reading.rows import WHOLE_BOARD, are_successive, is_nearly_board, tidied
+from nsearch.puzzles.tiles.reading.cells import count_faults, has_blank, is_nearly_board
+from nsearch.puzzles.tiles.reading.roles import GOAL, Entry
+from nsearch.puzzles.tiles.reading.rows import flat, spelled_pairs, tidied
 
-_Tokens: TypeAlias = Iterator[Row | Entry]
-_Split: TypeAlias = Callable[[list[str]], list[str]]
-
-_SMALLEST_SQUARE = 4
-
-
-class _Guess(NamedTuple):
-    """One way to read the lines that come next."""
-
-    headers: list[Row]  # Sizes, counts and the labels of columns.
-    rows: list[Row]
-    cells: list[list[str]]
-    size: Shape | None
-    following: Row | Entry | None
-
-    @property
-    def is_number(self) -> bool:
-        return len(self.rows) == 1 and bool(self.rows[0].numbers)
-
-    @property
-    def is_closed(self) -> bool:
-        """Whether more than the tiles show that the board ends here."""
-        return bool(self.size) or not isinstance(self.following, Row) or self.following.after_gap
-
-    def faults(self) -> float:
-        if self.is_number:
-            return inf
-        cells = list(chain.from_iterable(self.cells))
-        ragged = sum(len(row) != len(self.cells[0]) for row in self.cells)
-        is_wrong_size = self.size is not None and self.size[0] * self.size[1] != len(cells)
-        return count_faults(cells) + ragged + is_wrong_size
-
-    def odd_numbers(self, places: tuple[int, ...]) -> list[Row]:
-        """Return the numbers above that are not the side, the cells, the tiles or the place."""
-        cells = sum(map(len, self.cells))
-        known = (*places, cells, cells - 1, cells**0.5)
-        return [
-            row for row in self.headers if len(row.numbers) == 1 and row.numbers[0] not in known
-        ]
+_MOST_STACKED = 5040  # Keeps a block bounded. Most heights divide it.
+_NO_BOARD = "no board or name follows this line"
+_AMBIGUOUS = "this can be read in two ways; delete a header such as 0,1,2, or part tiles by spaces"
 
 
-def gather_boards(tokens: Iterable[Row | Entry], pairs: bool) -> Iterator[Entry]:
-    """Yield each board, checked against the numbers above it."""
-    (tokens,) = tee(tokens, 1)
-    if _is_table_header(list(islice(_ahead(tokens), 2))):
-        next(tokens)
-    numbered = _are_numbered(islice(_ahead(tokens), 3))
-    count: Row | None = None
-    place = 0
-    while first := next(_ahead(tokens), None):
-        place += 1
-        if isinstance(first, Entry):
-            next(tokens)
-            yield first
-            continue
-        places = (place, (place + 1) // 2) if pairs else (place,)
-        guess = _best_guess(first, tokens, places)
-        taken = list(islice(tokens, len(guess.headers) + len(guess.rows)))
-        odd = guess.odd_numbers(places) if guess.headers else []
-        if place == 1 and odd and not _lacks_rows(odd[0].numbers[0], guess.cells):
-            count = odd.pop(0)
-        role = next((row.role for row in reversed(taken) if row.role), None)
-        pairs = pairs or role in ("goal", "end")
-        yield Entry(_board(guess, odd, numbered), role)
-    if count and (total := count.numbers[0]) != place and not (pairs and 2 * total == place):
-        cause = f"{total} is neither the size of a board nor the number of boards ({place})"
-        yield Entry(Fault(count.line, cause))
+class Line(NamedTuple):
+    """What one line holds. A line with nothing is a gap: it is empty, or a mere title."""
 
-
-def _ahead(tokens: _Tokens) -> _Tokens:
-    """Go over the tokens of a `tee` without using them up."""
-    return tee(tokens)[1]
-
-
-def _best_guess(first: Row, tokens: _Tokens, places: tuple[int, ...]) -> _Guess:
-    plain = _guess([], tokens, list)
-    is_one_line = len(plain.rows) == 1 and len(first.cells) >= WHOLE_BOARD
-    if is_one_line or (not plain.faults() and (plain.is_closed or not _may_be_header(first))):
-        return plain
-
-    def doubts(guess: _Guess) -> tuple[float, int, bool]:
-        odd = len(guess.odd_numbers(places))
-        may_be_count = odd > 0 and places[0] == 1
-        return guess.faults() + odd - may_be_count, odd, not guess.is_closed
-
-    return min(_guesses(tokens), key=doubts)
-
-
-def _guesses(tokens: _Tokens) -> Iterator[_Guess]:
-    """Read the board under no header, one or two, with each way to split its rows."""
-    headers: list[Row] = []
-    for row in islice(_ahead(tokens), 3):
-        if isinstance(row, Entry):
-            return
-        for split in list, _spelled, _without_index:
-            guess = _guess(headers, tokens, split)
-            if _labels_fit(guess, split is _without_index):
-                yield guess
-        if not _may_be_header(row):
-            return
-        headers = [*headers, row]
-
-
-def _guess(headers: list[Row], tokens: _Tokens, split: _Split) -> _Guess:
-    """Take rows from under the headers, until the board ends."""
+    number: int
+    rows: Sequence[list[str]] = ()
+    roles: tuple[str, ...] = ()
     size: Shape | None = None
-    for header in headers:
-        size = header.numbers if len(header.numbers) == 2 else header.size or size
-    rows: list[Row] = []
-    grid: list[list[str]] = []
-    seen: set[str] = set()
-    following = None
-    for token in islice(_ahead(tokens), len(headers), None):
-        if isinstance(token, Entry) or (
-            rows and _starts_another(token, split(token.cells), grid, seen, size)
-        ):
-            following = token
-            break
-        size = token.size or size
-        rows.append(token)
-        grid.append(split(token.cells))
-        seen.update(filter(None, grid[-1]))
-    return _Guess(headers, rows, tidied(grid), size, following)
+    numbers: tuple[int, ...] = ()  # What its row says if it is really a count or a size.
+    may_be_header: bool = False  # As `0,1,2` may.
+    entry: Entry | None = None  # What needs no other line, such as a record.
 
 
-def _starts_another(
-    row: Row, cells: list[str], grid: list[list[str]], seen: set[str], size: Shape | None
-) -> bool:
-    first, height = grid[0], len(grid)
-    if row.size or (row.role and row.after_gap):
+def bad_line(number: int, cause: str) -> Line:
+    return Line(number, entry=Entry([number], fault=cause))
+
+
+def gather_boards(lines: Iterable[Line]) -> Iterator[Entry]:
+    """Yield each board, with the roles and the size that its block gives it."""
+    count, total = None, 0
+    for head, body in _blocks(lines):
+        first, *others = _boards(head, body)
+        for line in head + body:
+            first = first._replace(roles=line.roles) if line.roles else first
+            first = first._replace(size=line.size) if line.size else first
+        for line in [line for line in head if line.numbers]:
+            (number, *columns), cells = line.numbers, sum(map(len, first.rows))
+            # A number may give the side, the cells, the tiles or the place of a board, or a count.
+            if not columns and number in (cells**0.5, cells, cells - 1, total + 1, total / 2 + 1):
+                continue
+            if total or count or columns or number in map(len, first.rows[1:]):
+                first = first._replace(size=(number, line.numbers[-1]))
+            else:
+                count = line
+        yield from (first, *others)
+        total += 1 + len(others)
+    if count and count.numbers[0] not in (total, total / 2):  # It may count pairs.
+        cause = f"is neither the size of a board nor the number of boards ({total})"
+        yield Entry([count.number], fault=f"{count.numbers[0]} {cause}")
+
+
+def _blocks(lines: Iterable[Line]) -> Iterator[tuple[list[Line], list[Line]]]:
+    head: list[Line] = []
+    body: list[Line] = []
+    after_gap = False
+    for line in lines:
+        if not (line.rows or line.roles or line.size or line.entry):
+            after_gap = True
+            continue
+        if head and len(line.rows) == 2 and any(len(each.roles) == 2 for each in head):
+            line = line._replace(rows=[flat(line.rows)])  # A row of each, as in `2 8 3 | 1 2 3`.
+        if body and body[0].numbers and _are_numbers(body, line):
+            head, body = head + body, []
+        is_header = line.may_be_header and not (head or body)
+        if body and _ends(body, line, after_gap):
+            yield head, body
+            head, body = [], []
+        (body if (line.rows or line.entry) and not is_header else head).append(line)
+        after_gap = False
+    if body or any(line.rows or line.size or line.roles == (GOAL,) for line in head):
+        yield head, body
+
+
+def _are_numbers(body: list[Line], line: Line) -> bool:
+    """Tell a count or a size from the first rows of a narrow board, by the line under them."""
+    is_row = len(line.rows) == 1 and len(line.rows[0]) == len(body[-1].rows[0])
+    is_board = body[1:] and not count_faults(flat(spelled_pairs([*body[0].rows, *body[1].rows])))
+    sizes = [len(each.numbers) for each in body[:3]]
+    return sizes in ([1], [2], [1, 1], [1, 2]) and not (is_row or is_board)
+
+
+def _ends(body: list[Line], line: Line, after_gap: bool) -> bool:
+    """Tell whether a block ends before a line. New tiles carry it on, even over a gap."""
+    if not (line.rows and body[-1].rows) or line.size:
         return True
-    repeats = sum(map(seen.__contains__, cells))
-    if len(cells) == len(first) == 1:
-        return height > 1 and (row.after_gap or (repeats > 0 and height >= _SMALLEST_SQUARE))
-    if row.numbers and size and height == size[0]:
+    first, row = body[0].rows[0], line.rows[0]
+    is_apart = after_gap or len(line.rows) > 1 or len(body[-1].rows) > 1 or len(line.roles) == 1
+    if len(row) == len(first) and len(body) > 1 and not is_apart:
+        return len(body) == _MOST_STACKED * len(row)
+    repeats = {*filter(None, row)}.intersection(flat([each.rows[0] for each in body]))
+    if len(row) == len(first) and not repeats:
+        return is_apart and len(row) == 1
+    whole_boards = (is_nearly_board(each) and has_blank(each) for each in (first, row))
+    if is_apart or len(repeats) > 7 or any(whole_boards):
         return True
-    if len(cells) == len(first) and not repeats:
-        return False
-    if row.after_gap or (height == 1 and _is_whole(first)) or _is_whole(cells):
-        return True
-    # What is left is a damaged row, or the next board with nothing between the two.
-    width = len(first) - first.count("")
-    is_full = height >= (size[0] if size else width) or (height == 1 and width >= _SMALLEST_SQUARE)
-    if row.numbers and len(cells) != len(first):
-        return is_full or repeats == len(cells) or f"{cells[0]}.0" in seen
-    return is_full and 2 * repeats > len(cells) - cells.count("")
+    # What is left is a damaged row, or else the size or the first row of another board.
+    is_full = len(body) >= max(2, len(first) - first.count(""))
+    is_size = len(row) != len(first) and (len(repeats) == len(row) or len(first) > 3 * len(row))
+    return bool((is_full and repeats) or (line.numbers and (is_full or is_size)))
 
 
-def _board(guess: _Guess, odd: list[Row], numbered: bool) -> Grid | Fault:
-    lines = [row.line for row in guess.rows]
-    if guess.is_number:
-        return Fault(lines[0], "a size or count with no board after it, or a broken board")
-    if odd:
-        side, cells = odd[0].numbers[0], sum(map(len, guess.cells))
-        found = f"{len(guess.cells)} rows and {cells} cells"
-        return Fault(odd[0].line, f"the size is {side}x{side}, but the board has {found}")
-    return Grid(lines[0], lines, guess.cells, guess.size, numbered)
+def _boards(head: list[Line], body: list[Line]) -> list[Entry]:
+    """Read a block in each way that it may be meant, and take the one with the fewest faults."""
+    if body and body[0].entry:
+        return [body[0].entry]
+    header = head[:1] if head and head[0].may_be_header else []
+    readings = _cuts(body) + _cuts(header + body) if header else _cuts(body)
+    if len(readings) < 2:
+        return readings[0] if readings else [Entry([head[-1].number], fault=_NO_BOARD)]
+    faults = [sum(count_faults(flat(entry.rows)) for entry in reading) for reading in readings]
+    if faults.count(0) > 1:
+        return [Entry([(header + body)[0].number], fault=_AMBIGUOUS)]
+    return readings[faults.index(min(faults))]
 
 
-def _spelled(cells: list[str]) -> list[str]:
-    """Read a lone word such as `12` as two tiles."""
-    return list(cells[0]) if len(cells) == 1 else cells
-
-
-def _without_index(cells: list[str]) -> list[str]:
-    at = cells.index(next(filter(None, cells)))
-    return cells[:at] + cells[at + 1 :] if any(cells[at + 1 :]) else cells
-
-
-def _labels_fit(guess: _Guess, has_index: bool) -> bool:
-    """Tell whether the labels of columns, and the index of rows, frame a grid."""
-    widths = [sum(map(bool, row.cells)) for row in guess.headers if not row.numbers]
-    if widths and not (len(guess.cells) > 1 and widths == [len(guess.cells[0])]):
-        return False
-    if not has_index:
-        return not (widths and guess.rows[0].after_gap)
-    # The first column of a small board may count up by chance.
-    is_sure = bool(widths) or sum(map(len, guess.cells)) >= WHOLE_BOARD
-    return is_sure and are_successive([next(filter(None, row.cells)) for row in guess.rows])
-
-
-def _is_table_header(opening: list[Row | Entry]) -> bool:
-    """Tell whether the first row is labels or a count, over records or numbered lines."""
-    match opening:
-        case [Row(role=None) as first, Entry(role=None)]:
-            return _may_be_header(first) and bool(first.numbers or count_faults(first.cells))
-        case [Row(cells=["", "0", "1", *_]), Row(cells=["0", *_], after_gap=True)]:
-            return True
-        case [Row(cells=cells) as first, Row(after_gap=False) as second]:
-            return len(second.cells) - 1 == len(cells) >= WHOLE_BOARD and _may_be_header(first)
-    return False
-
-
-def _may_be_header(row: Row) -> bool:
-    labels = list(filter(None, row.cells))
-    return bool(row.numbers) or (labels[0] in ("0", "1", "a", "x") and are_successive(labels))
-
-
-def _is_whole(cells: list[str]) -> bool:
-    """Tell a board on one line, perhaps after its number, from a row of a large board."""
-    return len(cells) >= WHOLE_BOARD and any(map(is_blank, cells)) and is_nearly_board(cells)
-
-
-def _are_numbered(opening: Iterable[Row | Entry]) -> bool:
-    """Tell whether two boards open with successive instance numbers, as the rest will then."""
-    lines = [row.cells for row in opening if isinstance(row, Row) and not row.numbers][:2]
-    numbers = [cells[0] for cells in lines if cells[0].isdecimal()]
-    return are_successive(numbers) and any(map(count_faults, lines))
-
-
-def _lacks_rows(side: int, rows: list[list[str]]) -> bool:
-    return len(rows) > 1 and side in map(len, rows)
+def _cuts(body: list[Line]) -> list[list[Entry]]:
+    """List the ways to cut rows into boards: one under another, or two side by side."""
+    lines = [line.number for line in body for _ in line.rows]
+    cells = flat(rows := spelled_pairs([row for line in body for row in line.rows]))
+    if 3 * len(set(cells)) >= 2 * len(cells):  # Few tiles repeat.
+        return [[Entry(lines, tidied(rows))]] if rows else []
+    copies = sorted(Counter(filter(None, cells)).values())
+    boards = copies[(len(copies) - 1) // 2]
+    height = len(rows) if len(rows) % boards else len(rows) // boards
+    parts = [slice(top, top + height) for top in range(0, len(rows), height)]
+    cuts = [[Entry(lines[part], tidied(rows[part])) for part in parts]]
+    if boards == 2 and (half := len((rows := tidied(rows))[0]) // 2) > 1:
+        sides = slice(half), slice(half, None)
+        cuts.append([Entry(lines, tidied([row[side] for row in rows])) for side in sides])
+    return cuts
