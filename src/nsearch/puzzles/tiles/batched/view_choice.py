@@ -20,8 +20,7 @@ from nsearch.puzzles.tiles.geometry import BLANK, Tiles, steps_between
 from nsearch.puzzles.tiles.patterns.catalogue import CHOSEN_VIEWS, catalogue
 from nsearch.runtime.meter import Meter
 
-WORTH_CHOOSING = 3_000_000  # Expansions. A shorter search would not repay the time.
-ROUNDS = CHOSEN_VIEWS + 2  # The last rounds replace the first views, which had the least to go on.
+WORTH_CHOOSING = 2_000_000  # Expansions. A shorter search would not repay the time.
 SAMPLE_SIZE = 200
 SAMPLE_SPACING = 500  # Expansions.
 GROWTH = 1.5  # Roughly how much more lies below a node for each move of slack.
@@ -40,9 +39,8 @@ def with_best_views(setup: Setup, tiles: Tiles, meter: Meter) -> Setup:
     partitions, groups = catalogue(setup.goal.shape, setup.goal.blank), setup.groups()
     lookups = setup.lookups([(group,) for group in groups], meter)
     heuristic = IncrementalPatterns.of(lookups, setup.goal.shape)
-    for _ in range(ROUNDS):
+    for _ in range(CHOSEN_VIEWS):
         meter.check()
-        setup = evolve(setup, chosen=setup.chosen[1 - CHOSEN_VIEWS :])
         nodes, moves_left = _sample(setup, tiles, meter)
         distances = Column.zeros((len(groups), len(nodes)), "i2")
         arguments = heuristic, Records(nodes), distances
