@@ -9,6 +9,8 @@ from tiles.truth import distances, manhattan, random_goal, walk
 from nsearch import AnyOf, Board, LimitReached, Search, Unsolvable, scramble, scrambles, solve
 from nsearch.algorithms import Reduction
 from nsearch.cli import main
+from nsearch.puzzles.tiles.reduction import driver
+from nsearch.puzzles.tiles.reduction.stages import PLANS
 
 STEPS = {"U": (-1, 0), "L": (0, -1), "R": (0, 1), "D": (1, 0)}
 NARROWEST = Reduction(effort=1e-9)
@@ -69,6 +71,23 @@ def test_solutions_are_short_and_more_effort_shortens_them(shape, most):
     distance = sum(manhattan(start.tiles, goal) for start in starts)
     assert lengths[0] <= most * distance
     assert lengths[2] <= 4 * distance
+
+
+@pytest.mark.parametrize("plan", PLANS, ids=str)
+def test_each_plan_solves_a_board_by_itself(monkeypatch, plan):
+    monkeypatch.setattr(driver, "PLANS", [plan])
+    for seed, shape in enumerate(product(range(1, 7), range(2, 7))):
+        goal = random_goal(shape, seed)
+        start = scramble(shape, goal, seed=seed)
+        assert_solves(start, goal, solve(start, goal, NARROWEST))
+
+
+def test_the_random_boards_nearest_the_goal_are_short_too():
+    """Their tiles are in each other's way as much as any, so their ratios are the highest."""
+    goal = Board.goal("blank-last", (6, 6))
+    starts = sorted(islice(scrambles((6, 6), seed=5), 200), key=lambda s: manhattan(s.tiles, goal))
+    for start in starts[:4]:
+        assert solve(start, algorithm="reduction").cost <= 1.7 * manhattan(start.tiles, goal)
 
 
 @pytest.mark.parametrize("shape", [(4, 4), (9, 9), (20, 20)], ids=str)

@@ -1,6 +1,7 @@
 """The order in which tiles are placed."""
 
 from collections.abc import Iterator
+from itertools import product
 
 from attrs import frozen
 
@@ -24,13 +25,25 @@ class Stage:
     zone: tuple[int, ...] = ()
 
 
-def stages(shape: Shape, blank: int) -> Iterator[Stage]:
+@frozen
+class Plan:
+    """The choices that the order of the stages leaves open."""
+
+    begins_at_last_cell: bool
+    turns_when_square: bool  # From rows to columns, or back.
+    is_backward: bool  # The goal is led to the start.
+
+
+PLANS = [Plan(*choices) for choices in product((False, True), repeat=3)]
+
+
+def stages(shape: Shape, blank: int, plan: Plan) -> Iterator[Stage]:
     """Take the longer side down first, towards the blank's home, until no side is over two."""
     columns = shape[1]
     grid = [list(range(row * columns, (row + 1) * columns)) for row in range(shape[0])]
-    latest = 0
+    latest = grid[-1][-1] if plan.begins_at_last_cell else 0
     while max(len(grid), len(grid[0])) > 2:
-        if len(grid) < len(grid[0]):
+        if len(grid) < len(grid[0]) + plan.turns_when_square:
             grid = [list(line) for line in zip(*grid, strict=True)]
         if 2 * next(at for at, line in enumerate(grid) if blank in line) < len(grid) - 1:
             grid.reverse()
