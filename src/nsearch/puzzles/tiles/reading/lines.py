@@ -30,9 +30,8 @@ _COUNTS_UP = re.compile(r"\W*0(?:\W+1\W|$)|1[,;\t]2\W")  # It may be a header.
 _JSON = re.compile(r"""(\w+ *=)?(?=[\s\[]*+\{\s*["'].*:|\s*\[\s*"[^"]{9}|(\[\s*){3}\d+,)""")
 # A cell between delimiters starts no comment, nor does "Puzzle #4:" or an error such as #REF!.
 _COMMENT = re.compile(r"(?<![\[({|/])#(?! ?[,;|/\])}]|\d+: \d|n/a|\S{3,7}[!?][,;\t])|(?<!\w)//")
-_LABEL = re.compile(
-    r"[^=\n]*=(?!>)|[^:\n]*:|\s*\d+\)|\s*-(?= \[)|\s*(?:start|goal|target)\W(?=\d.{5}|spi|bla)"
-)
+_ROLE_AND_SPACE = r"\s*(?:start|goal|target)\W(?=\d.{5}|spiral|blank)"
+_LABEL = re.compile(r"[^=\n]*=(?!>)|[^:\n]*:|\s*\d+\)|\s*-(?= \[)|" + _ROLE_AND_SPACE)
 _NOT_A_LABEL = re.compile(r"\d\W+\d{1,4}\W+\d|\d{9}|dtype=|shape=")
 _SECOND_LABEL = re.compile(r"(?<=[\d\])}_])[\s,;|]+(?=(?!dtype|shape)[a-z]{2}[a-z _]*[:=])")
 # np.int64(7) less its number, a dtype, the name of a call, and a remark such as "(easy)".
@@ -161,8 +160,8 @@ def _without_comment(text: str, beside: Sequence[str]) -> str:
         joined = f"{before} # {tail}" if " " in before.strip() else f"{before}#{tail}"
         kept, cells = cells_in(before), cells_in(joined)
         is_long = len(cells) - len(kept) > 2  # A longer tail may have a slip, or words after it.
-        slips = int(bool(kept) and is_long)
-        is_board = len(cells) > (5 if any(beside) else 3) and count_faults(cells) <= slips
+        least, slips = 6 if any(beside) else 4, int(bool(kept) and is_long)
+        is_board = len(cells) >= least and count_faults(cells) <= slips
         is_prose = words and "#" not in words[0] and not is_long
         if is_prose or _fits(before, beside) or not (is_board or _fits(joined, beside)):
             return text[: mark.start()]
