@@ -114,14 +114,15 @@ class IncrementalPatterns:
         return steps
 
     def step_home(self, lookup: Any, mask: int, order: int, blank: int, distance: int) -> Any:
-        lookups, untried = self.lookups, mask
-        regions = lookups.layouts[lookups.layout_number(mask)].region_of
+        lookups, region_of, untried = self.lookups, self.lookups.region_of, mask
+        regions = lookups.layouts[lookups.layout_number(mask)].regions
+        region = region_of[regions + blank]
         while untried:
             origin = lowest_bit(untried)
             untried &= untried - 1
             for way in range(WAYS):
                 end = self.destinations[origin, way]
-                if end < 0 or mask >> end & 1 or regions[end] != regions[blank]:
+                if end < 0 or mask >> end & 1 or region_of[regions + end] != region:
                     continue
                 moved = mask ^ 1 << origin ^ 1 << end
                 reorder = reorder_index(order, mask & (1 << origin) - 1, moved & (1 << end) - 1)

@@ -17,7 +17,7 @@ from nsearch.puzzles.tiles.heuristics import MAX_TABLE_CELLS, MAX_TUNED_CELLS
 from nsearch.puzzles.tiles.patterns.catalogue import CATALOGUE_GROUPS, CHOSEN_VIEWS
 from nsearch.puzzles.tiles.patterns.partitions import VIEWS
 
-BATCH = 64
+BATCH = 80
 MOVES_PER_WORD = 16
 CACHE_LINE = 64
 
@@ -153,12 +153,10 @@ class DepthFirstBatches:
         )
         for place in range(count):
             move, parent, child = pending[place].exit, stack[pending[place].parent], children[place]
-            tile, depth, edge = parent.tiles[move.blank], parent.depth, move.edge
-            word, shift = depth // MOVES_PER_WORD, depth % MOVES_PER_WORD * 2
-            moves = parent.moves[word] | edge % WAYS << shift
+            tile, edge = parent.tiles[move.blank], move.edge
             children[place] = parent
             child.tiles[edge // WAYS], child.tiles[move.blank] = tile, BLANK
-            child.moves[word], child.last, child.tile, child.depth = moves, move, tile, depth + 1
+            child.last, child.tile = move, tile
             survivors[place] = place
 
     def prune(self, heuristic: IncrementalHeuristic, view: int, count: int) -> int:
@@ -179,9 +177,14 @@ class DepthFirstBatches:
         return kept
 
     def push_survivors(self, count: int) -> None:
+        """Only now is a child's move written down, since most children are pruned."""
         stack, children, survivors, size = self.stack, self.children, self.survivors, self.size
         for place in range(count):
-            stack[size + place] = child = children[survivors[place]]
+            child, node = children[survivors[place]], stack[size + place]
+            word, shift = child.depth // MOVES_PER_WORD, child.depth % MOVES_PER_WORD * 2
+            stack[size + place] = child
+            node.moves[word] = child.moves[word] | child.last.edge % WAYS << shift
+            node.depth = child.depth + 1
             prefetch(self.automaton, child.last.state)
         self.size += count
         self.peak = max(self.peak, self.size)

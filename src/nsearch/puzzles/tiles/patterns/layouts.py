@@ -15,7 +15,7 @@ Masks: TypeAlias = NDArray[np.int64]
 
 LOW_BITS = 13  # A layout's number is a sum of two look-ups, one for each half of its mask.
 LOW_MASK = (1 << LOW_BITS) - 1
-LAYOUT = np.dtype([("first_block", "u4"), ("region_of", "u1", (28,))])
+LAYOUT = np.dtype([("first_block", "u4"), ("regions", "u4")])
 
 
 @frozen(eq=False)
@@ -23,13 +23,14 @@ class Layouts:
     low: NDArray[Any]
     high: NDArray[Any]
     records: NDArray[Any]  # One LAYOUT for each mask. Each count of tiles has its own block 0.
+    region_of: NDArray[Any]  # At a layout's `regions` + cell. Many layouts share a run of it.
     reorders: NDArray[np.uint16]
     occupied: Masks  # For each block of the full count,
     region: Masks  # and the cells where its blank can be.
 
     def block_of(self, occupied: Any, blank: int) -> Any:
-        layout = self.low[occupied & LOW_MASK] + self.high[occupied >> LOW_BITS]
-        return self.records["first_block"][layout] + self.records["region_of"][layout, blank]
+        layout = self.records[self.low[occupied & LOW_MASK] + self.high[occupied >> LOW_BITS]]
+        return layout["first_block"] + self.region_of[layout["regions"] + blank]
 
 
 def dark_cells(shape: Shape) -> int:
@@ -43,7 +44,7 @@ _loaded: dict[tuple[Shape, int], Layouts] = {}
 
 def layouts(shape: Shape, count: int, meter: Meter) -> Layouts:
     if (shape, count) not in _loaded:
-        name = f"layouts-{shape[0]}x{shape[1]}-to-{count}"
+        name = f"layouts-{shape[0]}x{shape[1]}-up-to-{count}"
         arrays = load_or_build(name, lambda: _number(shape, count, meter), meter, even_if_tiny=True)
         _loaded[shape, count] = Layouts(**{**arrays, "records": arrays["records"].view(LAYOUT)})
     return _loaded[shape, count]
@@ -53,7 +54,7 @@ def _number(shape: Shape, count: int, meter: Meter) -> Arrays:
     cells = shape[0] * shape[1]
     masks = _subsets(cells, count)
     masks = masks[np.argsort(masks >> LOW_BITS, kind="stable")]
-    records = np.zeros(len(masks), LAYOUT)
+    records, region_of = np.zeros(len(masks), LAYOUT), np.zeros((len(masks), cells), "u1")
     regions = []
     unassigned = ~masks & (1 << cells) - 1
     while len(left := np.flatnonzero(unassigned)):
@@ -61,7 +62,9 @@ def _number(shape: Shape, count: int, meter: Meter) -> Arrays:
         regions.append(np.zeros_like(masks))
         regions[-1][left] = _first_region(unassigned[left], shape)
         unassigned ^= regions[-1]
-        records["region_of"][left, :cells] += unassigned[left, None] >> np.arange(cells) & 1 > 0
+        region_of[left] += unassigned[left, None] >> np.arange(cells) & 1 > 0
+    runs, run_of = np.unique(region_of.view(f"V{cells}").ravel(), return_inverse=True)
+    records["regions"] = run_of * cells
     by_layout = np.transpose(regions)
     counts = np.count_nonzero(by_layout, axis=1)
     for tiles in range(count + 1):
@@ -77,6 +80,7 @@ def _number(shape: Shape, count: int, meter: Meter) -> Arrays:
         "low": low,
         "high": high.astype("u4"),
         "records": records.view("u1"),
+        "region_of": runs.view("u1"),
         "reorders": reorders(count),
         "occupied": np.repeat(masks[chosen], counts[chosen]),
         "region": regions_in_full[regions_in_full != 0],

@@ -53,9 +53,10 @@ class Lookups:
     """The look-ups of every view, and the numbering that their tables share."""
 
     each: Records
+    layouts: Records
     low: Column
     high: Column
-    layouts: Records
+    region_of: Column
     reorders: Column
 
     @classmethod
@@ -79,8 +80,8 @@ class Lookups:
             lookup["members"][:count] = [goal[home] for home in homes]
             lookup["weights"][:count] = [inversion_weight(member) for member in range(count)]
             lookup["cell_of"][: len(goal)] = cell_of
-        low, high, reorders = map(Column, (numbering.low, numbering.high, numbering.reorders))
-        return cls(Records(lookups), low, high, Records(numbering.records), reorders)
+        columns = numbering.low, numbering.high, numbering.region_of, numbering.reorders
+        return cls(Records(lookups), Records(numbering.records), *map(Column, columns))
 
     def layout_number(self, mask: int) -> Any:
         return self.low[mask & LOW_MASK] + self.high[mask >> LOW_BITS]
@@ -88,7 +89,8 @@ class Lookups:
     def index(self, lookup: Any, layout_number: int, order: int, blank: int) -> Any:
         """`blank` is a cell of the table, not of the board."""
         layout = self.layouts[layout_number]
-        return order * lookup.row_length + layout.first_block + layout.region_of[blank]
+        block = layout.first_block + self.region_of[layout.regions + blank]
+        return order * lookup.row_length + block
 
 
 def table_shape(shape: Shape) -> Shape:
