@@ -112,9 +112,9 @@ def _boards(head: list[Line], body: list[Line]) -> list[Entry]:
     """Read a block in each way that it may be meant, and take the one with the fewest faults."""
     if body and body[0].entry:
         return [body[0].entry]
-    under = [line.rows[0] for line in body[1:]] if body and () < body[0].numbers < (10,) else []
-    if spelled_pairs(under) != under:  # Only now is `2`, above `12` and `30`, known to be a size.
-        head.append(body.pop(0))
+    under = [line.rows[0] for line in body[1:]] if body and body[0].numbers else []
+    if spelled_pairs(under) != under and len(body[0].rows[0][0]) == 1:
+        head.append(body.pop(0))  # Only now is `2`, above `12` and `30`, known to be a size.
     header = head[:1] if head and head[0].may_be_header else []
     readings = _cuts(body) + _cuts(header + body) if header else _cuts(body)
     if len(readings) < 2:
