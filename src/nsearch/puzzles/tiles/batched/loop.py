@@ -63,9 +63,11 @@ class IncrementalHeuristic(Protocol):
     def follow(self, child: Any, view: int, note: Any) -> None:
         """Bring the child's own data up to date with its last move."""
 
-    def locate(self, note: Any) -> None: ...
+    def locate(self, note: Any) -> None:
+        """Work out where the child lies in any table."""
 
-    def fetch(self, note: Any) -> None: ...
+    def fetch(self, note: Any) -> None:
+        """Start fetching what `change` will read."""
 
     def change(self, child: Any, note: Any) -> int:
         """Return how much the last move added to the estimate."""

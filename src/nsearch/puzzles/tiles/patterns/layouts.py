@@ -68,11 +68,11 @@ def _number(shape: Shape, count: int, meter: Meter) -> Arrays:
     by_layout = np.transpose(regions)
     counts = np.count_nonzero(by_layout, axis=1)
     for tiles in range(count + 1):
-        chosen = np.bitwise_count(masks) == tiles
-        records["first_block"][chosen] = np.cumsum(counts[chosen]) - counts[chosen]
-    regions_in_full = by_layout[chosen]
+        alike = np.bitwise_count(masks) == tiles
+        records["first_block"][alike] = np.cumsum(counts[alike]) - counts[alike]
+    full = np.bitwise_count(masks) == count
 
-    # Every high half is followed by the same low halves, until they have too many tiles.
+    # Every high half goes with the same low halves in the same order, as far as tiles are left.
     low, lows = np.zeros(1 << LOW_BITS, "u2"), masks[masks <= LOW_MASK]
     low[lows] = np.arange(len(lows))
     high = np.searchsorted(masks >> LOW_BITS, np.arange(1 << max(0, cells - LOW_BITS)))
@@ -82,8 +82,8 @@ def _number(shape: Shape, count: int, meter: Meter) -> Arrays:
         "records": records.view("u1"),
         "region_of": runs.view("u1"),
         "reorders": reorders(count),
-        "occupied": np.repeat(masks[chosen], counts[chosen]),
-        "region": regions_in_full[regions_in_full != 0],
+        "occupied": np.repeat(masks[full], counts[full]),
+        "region": by_layout[full][by_layout[full] != 0],
     }
 
 

@@ -41,7 +41,7 @@ def reorders(tiles: int) -> NDArray[np.uint16]:
 
 @compilable
 def reorder_index(order: int, before_old: int, before_new: int) -> int:
-    """The masks hold the tiles that are read before the one that moves, before and after."""
+    """The masks hold the tiles that are read before the moved one, in its old place and its new."""
     return (order * MOST_TILES + popcount(before_old)) * MOST_TILES + popcount(before_new)
 
 
