@@ -117,7 +117,7 @@ def _share(search: DepthFirstSearch, assemble: Assemble, until: float, rate: flo
     loop, task, meter = search.loop, search.task, search.task.meter
     problem = evolve(task.problem, heuristic=search.heuristic)
     reached, least = _saved(search), _piece_seconds(search)
-    with workers_for(task, spare=0) as workers:
+    with workers_for(task) as workers:
         job = Job(
             problem, task.algorithm, assemble, task.form_of, loop.bound, loop.ceiling, workers.ended
         )

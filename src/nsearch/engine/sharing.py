@@ -52,8 +52,8 @@ def is_shared(task: Task) -> bool:
 
 
 @contextmanager
-def workers_for(task: Task, spare: int) -> Iterator[Workers]:
-    """`spare` pieces wait ready for threads. They hide a wait, but may be wasted work."""
+def workers_for(task: Task) -> Iterator[Workers]:
+    """One piece more than there are workers is out, so that none of them has to wait for it."""
     threads = count_threads(task.options)
     if not is_shared(task):
         yield Workers(None, 1)
@@ -61,7 +61,7 @@ def workers_for(task: Task, spare: int) -> Iterator[Workers]:
         yield Workers(task.options["executor"], threads + 1, are_remote=True)
     else:
         with thread_pool(threads) as (pool, ended):
-            yield Workers(pool, threads + spare, ended=ended)
+            yield Workers(pool, threads + 1, ended=ended)
 
 
 @define
@@ -110,12 +110,14 @@ class SharedStack(Generic[O]):
 
     def _hand_out(self, workers: Workers, budget: int) -> None:
         waiting, running = self._waiting, self._running
-        if len(waiting) + len(running) <= workers.width // 2:  # Workers lack pieces.
-            budget = 1 + budget // 8
         while waiting and len(running) < workers.width:
             if self._last is not None and waiting[0][0] > self._last:
                 break
-            work = partial(self.explore, waiting[0][1], budget=budget)
+            # The last pieces may hold nearly all the work, and should soon be cut up again.
+            is_scarce = workers.executor is not None and 2 * len(waiting) <= workers.width + 1
+            work = partial(
+                self.explore, waiting[0][1], budget=1 + budget // 8 if is_scarce else budget
+            )
             if workers.executor is None:
                 future = Future[O]()
                 future.set_result(work())
@@ -130,13 +132,13 @@ class SharedStack(Generic[O]):
             if outcome.is_final:
                 self._last = label if self._last is None else min(label, self._last)
             elif (left := outcome.left) is not None:
-                pieces = [left] if workers.executor is None else _cut(left, workers.width + 1)
+                pieces = [left] if workers.executor is None else _cut(left, workers.width + 2)
                 for place, piece in enumerate(pieces):
                     heappush(self._waiting, ((*label, place), piece))
 
 
 def _cut(stack: Sequence[Any], count: int) -> list[Sequence[Any]]:
-    """The nodes near the top are deep, and too little work to be worth cutting apart."""
+    """Nodes near the bottom are shallow and hold most of the work, so pieces are shortest there."""
     shallow = len(stack) * 3 // 5
-    ends = sorted({len(stack), *(shallow * place // count for place in range(count + 1))})
+    ends = sorted({len(stack), *(shallow * place**2 // count**2 for place in range(count + 1))})
     return [stack[begin:end] for begin, end in pairwise(ends)][::-1]

@@ -60,7 +60,7 @@ class Iterations:
 
     def finish(self) -> str:
         meter, tiles = self.task.meter, self.task.starts[0].tiles
-        with workers_for(self.task, spare=1) as workers:
+        with workers_for(self.task) as workers:
             while (moves := self._iterate(workers)) is None:
                 # The root is read here, where loading new tables can be watched and interrupted.
                 setup, bound = self.best, self.bound + 2 * self.stack.is_empty
