@@ -58,6 +58,7 @@ FORMS = {
         "2,8,3,1,,4,7,6,5",
         "A,B,C\n2,8,3\n1,0,4\n7,6,5",
         "0,1,2\n2,8,3\n1,0,4\n7,6,5",
+        '"0.0", "1.0", "2.0"\n2, 8, 3\n1, 0, 4\n7, 6, 5',
         ",0,1,2\n0,2,8,3\n1,1,,4\n2,7,6,5",
         "   A  B  C\n1  2  8  3\n2  1  0  4\n3  7  6  5",
         ",0,1,2\n\n0,2,8,3\n\n1,1,0,4\n\n2,7,6,5",
@@ -153,7 +154,7 @@ FORMS = {
         "1 2 3/4 5 6 //7 8 0",
     ],
     # What comes before the mark would pass for a smaller board.
-    ((1, 2, 3), (4, 0, 5), (7, 8, 6)): ["1234#5786", "1 2 3 4 # 5 7 8 6"],
+    ((1, 2, 3), (4, 0, 5), (7, 8, 6)): ["1234#5786", "1234#5786 easy", "1 2 3 4 # 5 7 8 6"],
     ((1, 2, 3), (4, 5, 6), (0, 7, 8)): [
         "1 2 3/4 5 6/# 7 8",
         "1 2 3\n4 5 6\n# 7 8",
@@ -253,7 +254,6 @@ def test_form(value, rows):
         ("1 2 3\n4 5 6\n7 o 0", "line 3: 'o' is not a tile"),
         ("1 2 3/4 0 0/5 6 7", "the blank is repeated.*'Two blanks or equal tiles'"),
         ("1 1 2/2 3 3/4 4 0", "tile 1 is repeated.*'Two blanks or equal tiles'"),
-        ("1234#5786 easy", "line 1: "),
         ("1 2 3 4#5 6 7 8 0", "line 1: "),
         ("1 2 3\n4 5 6\n# 8 8", "tile 8 is repeated"),
         ("1 1 2\n2 3 0", "tile 1 is repeated"),
@@ -271,6 +271,7 @@ def test_form(value, rows):
         ("1 2 3\n4 5 6\n7 80 0", "line 3: tile 80 is too high"),
         ("1,2,3\n4,5,0\n#REF!,7,8", "line 3: '#ref!' is not a tile"),
         ("#DIV/0!,7,8\n1,2,3\n4,5,0", "line 1: "),
+        ("2,N/A,3\n1,0,4\n7,6,5", "line 1: 'na' is not a tile"),
         ("id,board\n1,unknown\n2,283104765", "line 2: "),
         ("1 2 3/4 5 6/7 -8 0", "'-8' is not a tile"),
         ("1 2 3/4 5 6/7 8.5 0", "'8.5' is not a tile"),

@@ -89,9 +89,11 @@ def test_a_header_that_may_be_a_board_is_refused(header):
     assert read("\n".join(lines).replace(",", " ")) == [Board(header), *shuffled((3, 3), 3)]
 
 
-def test_a_stack_with_a_row_missing_gives_no_board():
+def test_a_stack_with_a_row_missing_gives_no_other_board():
     rows = "\n".join(map(str, [Board("123456780")] * 4)).splitlines()
-    assert not any(isinstance(each, Board) for each in read_boards(rows[:4] + rows[5:]))
+    first, error = read_boards(rows[:4] + rows[5:])
+    assert first == Board("123456780")
+    assert isinstance(error, ValueError)
 
 
 def test_compact_boards():

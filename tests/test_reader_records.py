@@ -187,6 +187,8 @@ def test_a_bad_board_spoils_one_pair():
         ("start,end\n123405786,oops", "unknown goal 'oops'"),
         ("123405786,123456780", "line 1: several fields hold a board"),
         ('{"board": "123405786"} {"board": "123456708"}', "not valid JSON"),
+        ("a,b,c,d\n#DIV/0!,1,2,0", "line 2: '#div0!' is not a tile"),
+        ("#12345677", "line 1: tile 7 is repeated"),
         ("name,board\nEasy,", "line 2: no field of this record holds a board"),
         ("name,board\nEasy,1 1 2 2 3 3 4 4 0", "line 2: tile 1 is repeated"),
         ('{"start": "123405786", "goal": [1, 2', "a bracket is never closed"),

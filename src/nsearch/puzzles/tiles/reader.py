@@ -11,10 +11,11 @@ from nsearch.puzzles.tiles.geometry import MAX_SIDE, Shape
 from nsearch.puzzles.tiles.goals import GOALS
 from nsearch.puzzles.tiles.reading import cells
 from nsearch.puzzles.tiles.reading.cells import MAX_CELLS, Reading, is_square, read_rows, refusal
+from nsearch.puzzles.tiles.reading.entries import Entry
 from nsearch.puzzles.tiles.reading.layout import gather_boards
 from nsearch.puzzles.tiles.reading.lines import read_lines
-from nsearch.puzzles.tiles.reading.roles import Entry, with_goals
-from nsearch.puzzles.tiles.reading.rows import WORD, split_rows
+from nsearch.puzzles.tiles.reading.roles import with_goals
+from nsearch.puzzles.tiles.reading.rows import WORD, best_rows
 
 MAX_TEXT = 100_000
 
@@ -57,7 +58,7 @@ def only_start(text: str) -> Entry:
 
 def _read_text(text: str, shape: Shape | None) -> Reading:
     if _BARE.fullmatch(text):
-        return _read_numbered(split_rows(text), shape, ())
+        return _read_numbered(best_rows(text), shape, ())
     start = only_start(text)
     tiles, shape = _read_entry(start, shape)
     goal = start.goal and (start.goal.name or _read_entry(start.goal, shape)[0])

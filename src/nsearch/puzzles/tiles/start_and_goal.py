@@ -10,7 +10,7 @@ from nsearch.puzzles.tiles.geometry import Shape
 from nsearch.puzzles.tiles.goals import GOALS
 from nsearch.puzzles.tiles.reader import only_start, read_shape
 from nsearch.puzzles.tiles.reading.cells import EQUAL_TILES, ShapeUnknown, is_nearly_board, refusal
-from nsearch.puzzles.tiles.reading.roles import Entry
+from nsearch.puzzles.tiles.reading.entries import Entry
 from nsearch.puzzles.tiles.reading.rows import cells_in, plain
 
 _MAY_GIVE_GOAL = re.compile(r"[^\W\d]{2}|[>→]")

@@ -1,9 +1,14 @@
-"""Finds boards in text, in three stages:
+"""Finds boards in text.
 
-    lines    splits each line into `rows` of cells, or takes the boards out of its `records`
-    layout   gathers the rows of each board
-    roles    gives each start its goal
+A line can often be split in several ways: `120` is a count or three tiles, and `# 7 8` a comment or
+a row. Nothing guesses which from its looks. One rule decides instead: a board holds each number
+exactly once, so the way that gives the most tiles with the fewest faults is the one that was meant.
 
-`cells` then turns a board's cells into tiles. One rule makes every guess safe: a board holds each
-number exactly once, so text that is split wrongly is no board.
+    statements   joins what spans several lines
+    tables       takes a row apart by `csv`, and hands its fields to
+    records      which chooses the start and the goal among them, or among those of a JSON object
+    lines        lists the ways to split any other line, into `rows` of cells
+    layout       applies the rule, and so gathers lines into boards
+    roles        gives each start its goal
+    cells        turns a board's cells into tiles, or says what is wrong with them
 """

@@ -87,8 +87,9 @@ def _tiles(cells: Cells) -> tuple[int | None, ...]:
     if BLANK in tiles and None not in tiles:
         return tiles
     words = [cell.strip().lower() for cell in cells]
-    if "a" in words and (len(words) > _HEXADECIMAL["a"] or not any(tiles)):
-        tiles = tuple(map((_HEXADECIMAL if any(tiles) else _ALPHABET).get, words, tiles))
+    has_digits = len(list(filter(None, tiles))) > 1  # One would be a slip.
+    if "a" in words and (len(words) > _HEXADECIMAL["a"] or not has_digits):
+        tiles = tuple(map((_HEXADECIMAL if has_digits else _ALPHABET).get, words, tiles))
     if BLANK in tiles or len(tiles) < 4:
         return tiles
     # With no blank, it is the highest tile, or the one character that stands in that tile's place.

@@ -1,56 +1,64 @@
-"""Gathers lines into blocks, and cuts each block into boards.
+"""Gathers lines into boards: of all the ways to read on from a line, the best score is taken."""
 
-A block's head holds its labels, sizes and counts, and its body is a run of rows. The body's tiles
-say how many boards it holds, since each comes once in every board.
-"""
-
-from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+import reprlib
+from collections import deque
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from nsearch.puzzles.tiles.geometry import Shape
-from nsearch.puzzles.tiles.reading.cells import count_faults, has_blank, is_nearly_board
-from nsearch.puzzles.tiles.reading.roles import GOAL, Entry
-from nsearch.puzzles.tiles.reading.rows import flat, spelled_pairs, tidied
+from nsearch.puzzles.tiles.goals import GOALS
+from nsearch.puzzles.tiles.reading.cells import MAX_CELLS, count_faults, is_nearly_board, is_square
+from nsearch.puzzles.tiles.reading.entries import Entry, Line, Otherwise, Split
+from nsearch.puzzles.tiles.reading.roles import END, GOAL
+from nsearch.puzzles.tiles.reading.rows import FAULT_WEIGHT, Rows, flat, score, tidied
 
-_MOST_STACKED = 5040  # Keeps a block bounded. Most heights divide it.
+_PAST_THE_END = Line(0, Otherwise.HEADING)
+_LONGEST_HEAD = 8
 _NO_BOARD = "no board or name follows this line"
 _AMBIGUOUS = "this can be read in two ways; delete a header such as 0,1,2, or part tiles by spaces"
 
 
-class Line(NamedTuple):
-    """What one line holds. A line with nothing is a gap: it is empty, or a mere title."""
+class Lines:
+    """The lines that are yet to be read, from 0. Each is fetched when it is first asked for."""
 
-    number: int
-    rows: Sequence[list[str]] = ()
-    roles: tuple[str, ...] = ()
-    size: Shape | None = None
-    numbers: tuple[int, ...] = ()  # What its row says if it is really a count or a size.
-    may_be_header: bool = False  # As `0,1,2` may.
-    entry: Entry | None = None  # What needs no other line, such as a record.
+    def __init__(self, source: Iterable[Line]) -> None:
+        self._source, self._fetched = iter(source), deque[Line]()
+
+    def __getitem__(self, place: int) -> Line:
+        while len(self._fetched) <= place:
+            self._fetched.append(next(self._source, _PAST_THE_END))
+        return self._fetched[place]
+
+    def take(self, count: int) -> list[Line]:
+        return [self._fetched.popleft() for _ in range(count)]
 
 
-def bad_line(number: int, cause: str) -> Line:
-    return Line(number, entry=Entry([number], fault=cause))
+class Reading(NamedTuple):
+    """The boards that some lines would hold. Of two with one score, the larger is the better."""
+
+    score: int
+    cells: int
+    places: list[int]  # Of the lines.
+    boards: list[Entry]
 
 
-def gather_boards(lines: Iterable[Line]) -> Iterator[Entry]:
-    """Yield each board, with the roles and the size that its block gives it."""
+def gather_boards(source: Iterable[Line]) -> Iterator[Entry]:
+    """Yield each board, with the roles and the size that the lines above give it."""
     count, total = None, 0
-    for head, body in _blocks(lines):
-        first, *others = _boards(head, body)
-        for line in head + body:
-            first = first._replace(roles=line.roles) if line.roles else first
-            first = first._replace(size=line.size) if line.size else first
-        for line in [line for line in head if line.numbers]:
-            (number, *columns), cells = line.numbers, sum(map(len, first.rows))
-            # A number may give the side, the cells, the tiles or the place of a board, or a count.
-            if not columns and number in (cells**0.5, cells, cells - 1, total + 1, total / 2 + 1):
+    for head, (first, *others) in _blocks(Lines(source)):
+        for line in head:
+            first = first._replace(roles=line.roles or first.roles, size=line.size or first.size)
+        stated = [line for line in head if line.numbers]
+        for line in stated:
+            if _describes(line.numbers, first, total):
                 continue
-            if total or count or columns or number in map(len, first.rows[1:]):
-                first = first._replace(size=(number, line.numbers[-1]))
-            else:
+            is_width = line is stated[-1] and line.numbers[0] in map(len, first.rows[1:])
+            size = line.numbers[0], line.numbers[-1]
+            if not (is_width or len(line.numbers) == 2 or total or count):
                 count = line
+            elif first.size in (None, size):
+                first = first._replace(size=size)
+            else:
+                yield Entry([line.number], fault="this is not the size that a line above gives")
         yield from (first, *others)
         total += 1 + len(others)
     if count and count.numbers[0] not in (total, total / 2):  # It may count pairs.
@@ -58,85 +66,148 @@ def gather_boards(lines: Iterable[Line]) -> Iterator[Entry]:
         yield Entry([count.number], fault=f"{count.numbers[0]} {cause}")
 
 
-def _blocks(lines: Iterable[Line]) -> Iterator[tuple[list[Line], list[Line]]]:
+def _describes(numbers: tuple[int, ...], board: Entry, earlier: int) -> bool:
+    """A number above a board may give its side, its cells, its tiles, its place or its pair's."""
+    cells = sum(map(len, board.rows))
+    meanings = cells**0.5, cells, cells - 1, earlier + 1, earlier / 2 + 1
+    return len(numbers) == 1 and numbers[0] in meanings
+
+
+def _blocks(lines: Lines) -> Iterator[tuple[list[Line], list[Entry]]]:
+    """Yield the boards of each run of lines, after the lines that say something of them."""
     head: list[Line] = []
-    body: list[Line] = []
-    after_gap = False
-    for line in lines:
-        if not (line.rows or line.roles or line.size or line.entry):
-            after_gap = True
-            continue
-        if head and len(line.rows) == 2 and any(len(each.roles) == 2 for each in head):
-            line = line._replace(rows=[flat(line.rows)])  # A row of each, as in `2 8 3 | 1 2 3`.
-        if body and body[0].numbers and _are_numbers(body, line):
-            head, body = head + body, []
-        is_header = line.may_be_header and not (head or body)
-        if body and _ends(body, line, after_gap):
-            yield head, body
-            head, body = [], []
-        (body if (line.rows or line.entry) and not is_header else head).append(line)
-        after_gap = False
-    if body or any(line.rows or line.size or line.roles == (GOAL,) for line in head):
-        yield head, body
+    above = None  # The first line of the board just above.
+    while lines[0] is not _PAST_THE_END:
+        length, boards = _first_boards(lines, head, above)
+        taken = lines.take(length)
+        above = taken[0] if boards else None
+        if boards:
+            said = [line._replace(numbers=()) for line in taken if line.roles or line.size]
+            yield head + said, boards
+            head = []
+        elif taken[0].roles or taken[0].numbers:
+            head = head[-_LONGEST_HEAD:] + taken
+    if stray := [line for line in head if line.numbers]:  # They were a very small board after all.
+        yield [], _best(Lines(stray), 0).boards
+    elif head and head[-1].roles == (GOAL,):
+        yield [], [Entry([head[-1].number], roles=(GOAL,), fault=_NO_BOARD)]
 
 
-def _are_numbers(body: list[Line], line: Line) -> bool:
-    """Tell a count or a size from the first rows of a narrow board, by the line under them."""
-    is_row = len(line.rows) == 1 and len(line.rows[0]) == len(body[-1].rows[0])
-    is_board = body[1:] and not count_faults(flat(spelled_pairs([*body[0].rows, *body[1].rows])))
-    sizes = [len(each.numbers) for each in body[:3]]
-    return sizes in ([1], [2], [1, 1], [1, 2]) and not (is_row or is_board)
+def _first_boards(lines: Lines, head: list[Line], above: Line | None) -> tuple[int, list[Entry]]:
+    """Return how many lines to take next, and the boards in them, if any."""
+    line = lines[0]
+    if line.entry:
+        return 1, [line.entry]
+    if line.name in GOALS and head and head[-1].roles in ((GOAL,), (END,)):
+        return 1, [Entry([line.number], name=line.name)]
+    if line.splits and _is_numbered(line, above or lines[1]):
+        return 1, [Entry([line.number], [flat(line.splits[0].rows)[1:]])]
+    if line.splits and _is_meant(best := _best(lines, 0), lines):
+        heads_others = not above and best.places == [0] and lines[1].otherwise is Otherwise.FAULT
+        if line.is_header and heads_others:
+            return 1, [Entry([line.number], fault=_AMBIGUOUS)]
+        return best.places[-1] + 1, best.boards
+    if line.otherwise is Otherwise.TITLE and above:
+        return 1, [Entry([line.number], fault=f"{reprlib.repr(line.name)} is not a board")]
+    return 1, []
 
 
-def _ends(body: list[Line], line: Line, after_gap: bool) -> bool:
-    """Tell whether a block ends before a line. New tiles carry it on, even over a gap."""
-    if not (line.rows and body[-1].rows) or line.size:
+def _is_numbered(line: Line, beside: Line) -> bool:
+    """An instance number may be a tile too, but not if the list beside it has the next number."""
+    row = flat(line.splits[0].rows)
+    if len(row) < 10 or not (is_square(len(row) - 1) and row[0].isdecimal() and beside.splits):
+        return False
+    other = flat(beside.splits[0].rows)
+    is_next = other[0] in (str(int(row[0]) - 1), str(int(row[0]) + 1))
+    whole, rest = (count_faults(row[first:]) + count_faults(other[first:]) for first in (0, 1))
+    return is_next and rest < min(whole, 2)
+
+
+def _is_meant(reading: Reading, lines: Lines) -> bool:
+    """Weigh a reading against what its first line would otherwise be."""
+    line, size = lines[0], len(flat(reading.boards[0].rows))
+    if line.otherwise is Otherwise.FAULT:
         return True
-    first, row = body[0].rows[0], line.rows[0]
-    is_apart = after_gap or len(line.rows) > 1 or len(body[-1].rows) > 1 or len(line.roles) == 1
-    if len(row) == len(first) and len(body) > 1 and not is_apart:
-        return len(body) == _MOST_STACKED * len(row)
-    repeats = {*filter(None, row)}.intersection(flat([each.rows[0] for each in body]))
-    if len(row) == len(first) and not repeats:
-        return is_apart and len(row) == 1
-    whole_boards = (is_nearly_board(each) and has_blank(each) for each in (first, row))
-    if is_apart or len(repeats) > 7 or any(whole_boards):
-        return True
-    # What is left is a damaged row, or else the size or the first row of another board.
-    is_full = len(body) >= max(2, len(first) - first.count(""))
-    is_size = len(row) != len(first) and (len(repeats) == len(row) or len(first) > 3 * len(row))
-    return bool((is_full and repeats) or (line.numbers and (is_full or is_size)))
+    is_comment = line.otherwise is Otherwise.COMMENT
+    is_whole_line = len(reading.places) == 1 and is_square(size)
+    must_be_perfect = len(line.numbers) == 2 or (is_comment and not is_whole_line)
+    slips = 0 if must_be_perfect else min(2, size // 2 - 2)
+    if size < 4 or reading.score < reading.cells - FAULT_WEIGHT * slips:
+        return False
+    if len(reading.places) > 1:
+        return not _is_outdone(reading, lines)
+    # Four cells, as in "year: 2013", make a board by chance.
+    is_alone = is_comment and not lines[1].splits
+    return size > 5 or is_alone or line.is_header or bool(line.numbers)
 
 
-def _boards(head: list[Line], body: list[Line]) -> list[Entry]:
-    """Read a block in each way that it may be meant, and take the one with the fewest faults."""
-    if body and body[0].entry:
-        return [body[0].entry]
-    under = [line.rows[0] for line in body[1:]] if body and body[0].numbers else []
-    if spelled_pairs(under) != under and len(body[0].rows[0][0]) == 1:
-        head.append(body.pop(0))  # Only now is `2`, above `12` and `30`, known to be a size.
-    header = head[:1] if head and head[0].may_be_header else []
-    readings = _cuts(body) + _cuts(header + body) if header else _cuts(body)
-    if len(readings) < 2:
-        return readings[0] if readings else [Entry([head[-1].number], fault=_NO_BOARD)]
-    faults = [sum(count_faults(flat(entry.rows)) for entry in reading) for reading in readings]
-    if faults.count(0) > 1:
-        return [Entry([(header + body)[0].number], fault=_AMBIGUOUS)]
-    return readings[faults.index(min(faults))]
+def _is_outdone(reading: Reading, lines: Lines) -> bool:
+    """Tell whether the lines do as well without their first, and then leave no row over."""
+    rival = _best(lines, reading.places[1])
+    first, last = rival.places[0], rival.places[-1]
+    is_whole_run = last - first < len(rival.places) and not lines[last + 1].splits
+    return is_whole_run and rival.score >= reading.score
 
 
-def _cuts(body: list[Line]) -> list[list[Entry]]:
-    """List the ways to cut rows into boards: one under another, or two side by side."""
-    lines = [line.number for line in body for _ in line.rows]
-    cells = flat(rows := spelled_pairs([row for line in body for row in line.rows]))
-    if 3 * len(set(cells)) >= 2 * len(cells):  # Few tiles repeat.
-        return [[Entry(lines, tidied(rows))]] if rows else []
-    copies = sorted(Counter(filter(None, cells)).values())
-    boards = copies[(len(copies) - 1) // 2]
-    height = len(rows) if len(rows) % boards else len(rows) // boards
-    parts = [slice(top, top + height) for top in range(0, len(rows), height)]
-    cuts = [[Entry(lines[part], tidied(rows[part])) for part in parts]]
-    if boards == 2 and (half := len((rows := tidied(rows))[0]) // 2) > 1:
-        sides = slice(half), slice(half, None)
-        cuts.append([Entry(lines, tidied([row[side] for row in rows])) for side in sides])
-    return cuts
+def _best(lines: Lines, first: int) -> Reading:
+    splits = lines[first].splits
+    return max(
+        (reading for split in splits for reading in _readings(lines, first, split)),
+        key=lambda reading: reading[:2],
+    )
+
+
+def _readings(lines: Lines, first: int, split: Split) -> Iterator[Reading]:
+    """Add rows for as long as they carry on, and yield a reading wherever the board may end."""
+    rows, places = list(split.rows), [first]
+    for place in range(first + 1, first + MAX_CELLS if len(rows) == 1 else 0):
+        line, is_apart = lines[place], place > places[-1] + 1
+        row = _row_like(split, line)
+        if row and _carries_on(rows, row, is_apart):
+            may_head_another = line.otherwise is not Otherwise.FAULT and lines[place + 1].splits
+            if is_apart or may_head_another or line.otherwise is Otherwise.COMMENT:
+                yield _reading(rows, places, lines)
+            rows, places = [*rows, row], [*places, place]
+        elif line.otherwise is not Otherwise.COMMENT:
+            break
+    yield _reading(rows, places, lines)
+
+
+def _row_like(first: Split, line: Line) -> list[str] | None:
+    """Return the row in a line that is most like the first."""
+    width = len(first.rows[0])
+    rows = [
+        rows[0] for rows, spelled in line.splits if spelled == first.is_spelled and not rows[1:]
+    ]
+    return min(rows, key=lambda row: abs(len(row) - width), default=None)
+
+
+def _carries_on(rows: Rows, row: list[str], is_apart: bool) -> bool:
+    """Tiles that are mostly new carry a board on. So do any, until it could be complete."""
+    width, cells = len(rows[0]), set(row) - {""}
+    if 2 * len(cells.difference(*rows)) > len(cells):
+        return len(row) == width if is_apart else width / 2 < len(row) < 2 * width
+    if is_apart or len(row) != width:
+        return False
+    if len(rows) == 1:
+        return not (is_nearly_board(rows[0], 4) or is_nearly_board(row, 4))
+    so_far = tidied(rows)
+    return not (len(so_far) == len(so_far[0]) and is_nearly_board(flat(so_far), 4))
+
+
+def _reading(rows: Rows, places: list[int], lines: Lines) -> Reading:
+    """Read rows as one board or, if tiles repeat, as several: stacked, or two side by side."""
+    numbers = [lines[place].number for place in places] * (len(rows) // len(places))
+    cells = flat(rows := tidied(rows))
+    cuts, boards = [[rows]], round(len(cells) / len(set(cells)))
+    if boards > 1 and len(places) == 1 and len(rows) % boards == 0:
+        height = len(rows) // boards
+        cuts.append([rows[top : top + height] for top in range(0, len(rows), height)])
+    if boards == 2 and (half := len(rows[0]) // 2) > 1:
+        cuts.append([tidied([row[:half] for row in rows]), tidied([row[half:] for row in rows])])
+    cuts[1:] = [cut for cut in cuts[1:] if sum(map(score, cut)) >= len(cells) - FAULT_WEIGHT]
+    scores = [sum(map(score, cut)) for cut in cuts]
+    entries = [Entry(numbers, board) for board in cuts[scores.index(max(scores))]]
+    if scores.count(len(cells)) > 1:
+        entries = [Entry(numbers, fault=_AMBIGUOUS)]
+    return Reading(max(scores), len(cells), places, entries)

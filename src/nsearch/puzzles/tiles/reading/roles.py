@@ -1,11 +1,10 @@
 """Tells from the words beside a board whether it is a start or a goal, and pairs the two."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from itertools import chain, cycle, pairwise
-from typing import NamedTuple
 
-from nsearch.puzzles.tiles.geometry import Shape
+from nsearch.puzzles.tiles.reading.entries import Entry
 
 # An end is a goal only next to a start: on its own, "solved" may just describe a board.
 START, GOAL, END = "start", "goal", "end"
@@ -20,18 +19,6 @@ _SURE = re.compile(r"goal|target|目标|(?:final|end|finish|desired|to)[ _]?(?:s
 _MOST_HELD = 10_000
 _NO_GOAL = "this start has no goal"
 _NO_BOARD = "no board found: expected tiles, such as 283104765"
-
-
-class Entry(NamedTuple):
-    """A board in a text, with the line of each row. It is unread, as its goal may give a shape."""
-
-    lines: Sequence[int]
-    rows: Sequence[list[str]] = ()
-    size: Shape | None = None
-    roles: tuple[str, ...] = ()  # Two are taken in turn, by this board and those after it.
-    goal: "Entry | None" = None
-    name: str = ""  # Such as "spiral", which a goal may have in the place of rows.
-    fault: str = ""  # Why there is no board here.
 
 
 def named_role(words: str) -> str:
