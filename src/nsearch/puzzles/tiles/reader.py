@@ -10,7 +10,14 @@ from typing import Any
 from nsearch.puzzles.tiles.geometry import MAX_SIDE, Shape
 from nsearch.puzzles.tiles.goals import GOALS
 from nsearch.puzzles.tiles.reading import cells
-from nsearch.puzzles.tiles.reading.cells import MAX_CELLS, Reading, is_square, read_rows, refusal
+from nsearch.puzzles.tiles.reading.cells import (
+    MAX_CELLS,
+    Reading,
+    count_faults,
+    is_square,
+    read_rows,
+    refusal,
+)
 from nsearch.puzzles.tiles.reading.entries import Entry
 from nsearch.puzzles.tiles.reading.layout import gather_boards
 from nsearch.puzzles.tiles.reading.lines import read_lines
@@ -78,7 +85,8 @@ def _read_numbered(rows: Sequence[list[str]], shape: Shape | None, lines: Sequen
     """Read rows of text, where a flat list may start with an instance number."""
     row, rest = rows[0], len(rows[0]) - 1
     if len(rows) == 1 and (rest == shape[0] * shape[1] if shape else rest > 8 and is_square(rest)):
-        if row[0] == row[-1] or not (shape or rest == 16 or cells.count_faults(row)):
+        last_is_extra = row[0] == row[-1] or count_faults(row[:-1]) < count_faults(row[1:])
+        if last_is_extra or not (shape or rest == 16 or count_faults(row)):
             cause = "one cell too many, or an unknown shape; put a colon after an instance number"
             raise refusal(cause, lines, ValueError if shape else cells.ShapeUnknown)
         rows = [row[1:]]

@@ -24,7 +24,7 @@ class Otherwise(Enum):
 
     FAULT = auto()
     HEADING = auto()  # A label, a size, a count or a header.
-    TITLE = auto()  # Other words. Right under a board, they are a fault.
+    TITLE = auto()  # Other words. Where they could be a further row or list of tiles, a fault.
     COMMENT = auto()  # Or an empty line. It may stand between the rows of a board.
 
 

@@ -44,26 +44,31 @@ class Reading(NamedTuple):
 def gather_boards(source: Iterable[Line]) -> Iterator[Entry]:
     """Yield each board, with the roles and the size that the lines above give it."""
     count, total = None, 0
-    for head, (first, *others) in _blocks(Lines(source)):
+    for head, (board, *others) in _blocks(Lines(source)):
         for line in head:
-            first = first._replace(roles=line.roles or first.roles, size=line.size or first.size)
+            board = board._replace(roles=line.roles or board.roles, size=line.size or board.size)
         stated = [line for line in head if line.numbers]
         for line in stated:
-            if _describes(line.numbers, first, total):
-                continue
-            is_width = line is stated[-1] and line.numbers[0] in map(len, first.rows[1:])
             size = line.numbers[0], line.numbers[-1]
-            if not (is_width or len(line.numbers) == 2 or total or count):
+            if _describes(line.numbers, board, total):
+                continue
+            if not (total or count) and _may_be_count(line, board, is_nearest=line is stated[-1]):
                 count = line
-            elif first.size in (None, size):
-                first = first._replace(size=size)
+            elif board.size in (None, size):
+                board = board._replace(size=size)
             else:
                 yield Entry([line.number], fault="this is not the size that a line above gives")
-        yield from (first, *others)
+        yield from (board, *others)
         total += 1 + len(others)
     if count and count.numbers[0] not in (total, total / 2):  # It may count pairs.
         cause = f"is neither the size of a board nor the number of boards ({total})"
         yield Entry([count.number], fault=f"{count.numbers[0]} {cause}")
+
+
+def _may_be_count(line: Line, board: Entry, is_nearest: bool) -> bool:
+    """A lone number may count the boards, unless it is the width of the rows right under it."""
+    is_width = is_nearest and line.numbers[0] in map(len, board.rows[1:])
+    return len(line.numbers) == 1 and not is_width
 
 
 def _describes(numbers: tuple[int, ...], board: Entry, earlier: int) -> bool:
@@ -76,11 +81,12 @@ def _describes(numbers: tuple[int, ...], board: Entry, earlier: int) -> bool:
 def _blocks(lines: Lines) -> Iterator[tuple[list[Line], list[Entry]]]:
     """Yield the boards of each run of lines, after the lines that say something of them."""
     head: list[Line] = []
-    above = None  # The first line of the board just above.
+    above = None  # The first line of the board just above, unless that is a square of rows.
     while lines[0] is not _PAST_THE_END:
         length, boards = _first_boards(lines, head, above)
         taken = lines.take(length)
-        above = taken[0] if boards else None
+        is_square_of_rows = boards and length > 1 and is_square(len(flat(boards[0].rows)))
+        above = taken[0] if boards and not is_square_of_rows else None
         if boards:
             said = [line._replace(numbers=()) for line in taken if line.roles or line.size]
             yield head + said, boards
@@ -89,7 +95,7 @@ def _blocks(lines: Lines) -> Iterator[tuple[list[Line], list[Entry]]]:
             head = head[-_LONGEST_HEAD:] + taken
     if stray := [line for line in head if line.numbers]:  # They were a very small board after all.
         yield [], _best(Lines(stray), 0).boards
-    elif head and head[-1].roles == (GOAL,):
+    elif head and GOAL in head[-1].roles:
         yield [], [Entry([head[-1].number], roles=(GOAL,), fault=_NO_BOARD)]
 
 
@@ -101,7 +107,7 @@ def _first_boards(lines: Lines, head: list[Line], above: Line | None) -> tuple[i
     if line.name in GOALS and head and head[-1].roles in ((GOAL,), (END,)):
         return 1, [Entry([line.number], name=line.name)]
     if line.splits and _is_numbered(line, above or lines[1]):
-        return 1, [Entry([line.number], [flat(line.splits[0].rows)[1:]])]
+        return 1, [Entry([line.number], [_as_numbered(line)[1:]])]
     if line.splits and _is_meant(best := _best(lines, 0), lines):
         heads_others = not above and best.places == [0] and lines[1].otherwise is Otherwise.FAULT
         if line.is_header and heads_others:
@@ -114,13 +120,21 @@ def _first_boards(lines: Lines, head: list[Line], above: Line | None) -> tuple[i
 
 def _is_numbered(line: Line, beside: Line) -> bool:
     """An instance number may be a tile too, but not if the list beside it has the next number."""
-    row = flat(line.splits[0].rows)
-    if len(row) < 10 or not (is_square(len(row) - 1) and row[0].isdecimal() and beside.splits):
+    row = _as_numbered(line)
+    if not (_has_room_for_number(row) and row[0].isdecimal() and beside.splits):
         return False
-    other = flat(beside.splits[0].rows)
+    other = _as_numbered(beside)
     is_next = other[0] in (str(int(row[0]) - 1), str(int(row[0]) + 1))
     whole, rest = (count_faults(row[first:]) + count_faults(other[first:]) for first in (0, 1))
     return is_next and rest < min(whole, 2)
+
+
+def _as_numbered(line: Line) -> list[str]:
+    return max((flat(split.rows) for split in line.splits), key=_has_room_for_number)
+
+
+def _has_room_for_number(row: list[str]) -> bool:
+    return len(row) > 9 and is_square(len(row) - 1)
 
 
 def _is_meant(reading: Reading, lines: Lines) -> bool:

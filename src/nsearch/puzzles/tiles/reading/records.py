@@ -98,7 +98,7 @@ def _entry(line: int, value: object, stated: list[object]) -> Entry:
     text = plain(str(value)).strip()
     if found := _AS_NUMBER.fullmatch(text):
         text = f"{float(text.replace(found[1] or ' ', '')):09.0f}"
-    rows = [] if ":" in text else best_rows(text)
+    rows = [] if ":" in text or "=" in text else best_rows(text)  # A label is for `lines`.
     sides = list(map(int, re.findall(r"(?<![\d.])\d\d?(?!\d)", str(stated))))
     fits = len(rows) == 1 and len(sides) > 1 and sides[0] * sides[1] == len(rows[0])
     name = "" if re.search(r"\d", text) else text

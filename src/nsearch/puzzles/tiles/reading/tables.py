@@ -58,27 +58,39 @@ class Table(NamedTuple):
 
     def _read_fields(self, line: int, text: str, pairs: bool) -> list[Entry] | str:
         fields = _fields(text, self.mark)
-        record = list(zip_longest(self.names, fields, fillvalue=""))
         roles, extra = set(map(field_role, self.names)) - {"", END}, fields[len(self.names) :]
+        record = list(zip_longest(self.names, fields, fillvalue=""))
         series = [(name, "|".join(record[at][1] for at in places)) for name, places in self.series]
-        is_tiles = len(series) == 1 and GOAL not in roles
-        entries = read_record(line, record if is_tiles else record + series, pairs)
-        tiles = series[0][1] if is_tiles and not any(map(str.isdecimal, extra)) else text
-        if any(map(_SUMMARY.fullmatch, fields)):
-            cells = flat(entries[0].rows) if entries else cells_in(plain(tiles))
-            if len(cells) < 4 or count_faults(cells):
-                return []
+        # A lone series may be a board or one row of a board, which is for `layout` to say.
+        has_lone_series = len(series) == 1 and GOAL not in roles
+        entries = read_record(line, record if has_lone_series else record + series, pairs)
+        tiles = series[0][1] if has_lone_series and not any(map(str.isdecimal, extra)) else text
+        if _is_summary(fields, entries, tiles):
+            return []
         if entries and entries[0].goal and any(extra):
             return [Entry([line], fault="more fields than the header; is a name unquoted?")]
         if entries:
-            # A field may say what the board is, as in `goal,123804765`. Or it may be a name.
-            said = tuple(filter(None, map(named_role, fields)))[:1]
-            said = (END,) if roles and said == (GOAL,) else said
+            said = _role_among(fields, has_named_columns=bool(roles))
             return [entry._replace(roles=said or entry.roles) for entry in entries]
         is_plain_row = len(fields) > 2 and all(map(is_cell, fields))
-        return (
-            [Entry([line], fault=NO_BOARD)] if roles and not (is_tiles or is_plain_row) else tiles
-        )
+        if roles and not (has_lone_series or is_plain_row):
+            return [Entry([line], fault=NO_BOARD)]
+        return tiles
+
+
+def _is_summary(fields: list[str], entries: list[Entry], tiles: str) -> bool:
+    """A row named "Total" or "Average" is one, unless it holds a board without a fault."""
+    if not any(map(_SUMMARY.fullmatch, fields)):
+        return False
+    cells = flat(entries[0].rows) if entries else cells_in(plain(tiles))
+    return len(cells) < 4 or count_faults(cells) > 0
+
+
+def _role_among(fields: list[str], has_named_columns: bool) -> tuple[str, ...]:
+    """A field may give a role, as in `goal,123804765`. Under a header, it may be just a name."""
+    for role in filter(None, map(named_role, fields)):
+        return (END if role == GOAL and has_named_columns else role,)
+    return ()
 
 
 def counts_up(names: Sequence[str]) -> bool:
