@@ -98,6 +98,15 @@ def test_a_goal_is_not_lost(text):
     assert read(text) == [Pair(START, SPIRAL)]
 
 
+@pytest.mark.parametrize("blank", "0x_#")
+@pytest.mark.parametrize("start", ["012345678", "283104765", "2 8 3 1 0 4 7 6 5", "123456780"])
+@pytest.mark.parametrize("line", ["start: {}, goal: {}", "start {} goal {}", "{} goal={}"])
+def test_a_start_and_a_goal_on_one_line(blank, start, line):
+    text = line.format(start, "123804765").replace("0", blank)
+    assert read(text) == [Pair(Board(start), SPIRAL)]
+    assert read(f"# {text}\n123405786") == [EASY]
+
+
 @pytest.mark.parametrize(
     ("text", "cause"),
     [

@@ -7,6 +7,14 @@ from itertools import chain, pairwise
 from nsearch.puzzles.tiles.geometry import Shape
 from nsearch.puzzles.tiles.reading.cells import is_cell, is_nearly_board
 from nsearch.puzzles.tiles.reading.entries import Entry, Line, Otherwise, Split, bad_line, line_of
+from nsearch.puzzles.tiles.reading.labels import (
+    LETTERS,
+    at_comment,
+    is_in_comment,
+    label_of,
+    labelled_parts,
+    without_remarks,
+)
 from nsearch.puzzles.tiles.reading.records import BOARD_NAMES, JSON, read_json
 from nsearch.puzzles.tiles.reading.roles import END, GOAL, START, named_role, roles_in
 from nsearch.puzzles.tiles.reading.rows import (
@@ -21,45 +29,14 @@ from nsearch.puzzles.tiles.reading.rows import (
 from nsearch.puzzles.tiles.reading.statements import Statement, statements
 from nsearch.puzzles.tiles.reading.tables import Table, counts_up, whole
 
-_MOST_CUTS = 3
-
 _ONLY_TILES = re.compile(
     r"(?!\W*0(?:\W+1\W|$)|[^/]*//)(?:[0-9x_ ]++|\d+ [0-9x_ /]++|\[?(?:[,;\t] ?|[0-9x_]{1,3}\b)++]?)"
 )
-_LETTERS = re.compile(r"[^\W\d_]{2}")
-_COMMENT = re.compile(
-    r"""(?<!\#)\#(?!\d+:\ \d|na\b|\S{3,7}[!?](?:[,;\t|]|$))    # Not "Puzzle #4:", nor a #REF!
-    | (?<!\w)//
-    | (?<=[\d_\])])\ +(?:[-=]>|→|<-)(?=\ (?:[a-z]{2,}\b|\d\d?$|\d+\ [a-z]{2}))  # -> 4 moves
-    """,
-    re.VERBOSE,
-)
-# After a tile: a word, g=0, (4 moves), or a full stop.
-_REMARK = re.compile(
-    r"(?<=[\d_\])])(?:[\s,;|]+(?:- |\(\d* ?)?(?=[^\W\d_]{2}|[a-z]=)(?!spiral|blank)|\.\s*$)"
-)
-_LABEL = re.compile(
-    r"""[^=\n]*=(?![>=]) | [^:\n]*:                     # name =, or anything:
-    | \s*\d+\) | \s*-(?=\ \[)                           # 1), or the dash of a YAML list
-    | \W*[^\W\d_]{2}[^\d,;\t(\[]*[,;\t ](?=\d[\d\W]{5}|spiral|blank.[fl])  # Words before a board
-    | \s*(?:start|initial|goal|target)\w*\ ?(?=[(\[]+\d[\d\W]{5})          # goal([1, 2, 3, 0])
-    """,
-    re.VERBOSE,
-)
-_TILES_IN_LABEL = re.compile(r"\d\W+\d{1,4}\W+\d|\d{9}|dtype=|shape=")
-_SECOND_LABEL = re.compile(
-    r"""(?<=[\d\])}_])[\s,;|]+\(?(?=(?!dtype|shape)[a-z]{2}[a-z _]*[:=])
-    | (?<=[\d\W_x]{8})\ [-(]{0,2}(?=(?:goal|target|final|to)[a-z ]{0,9}\ \W?\d.{8})  # With no colon
-    """,
-    re.VERBOSE,
-)
 # As "Puzzle 2", "Q1.", "(a)" and "1." are.
 _NUMBERED_TITLE = re.compile(r"\W*\w+ #?\d+\W*|\s*(?:\(?[a-z]\d{0,2}[.)]|\d\d?\.)\s*")
-_DATE = re.compile(r"\b(?:20\d\d-\d\d-\d\dt?|\d\d?/\d\d?/20\d\d|\d\d:\d\d:\d\d(?:[.,]\d+)?)")
 _BOARD_NAME = re.compile("|".join(BOARD_NAMES))
 _STARTS_TO_COUNT = re.compile(r"[\s,;]*[01a][.0e+ ]*[,;\t] *[12b]")
 _ARROW = re.compile(r"[-=]{1,3}>|→")
-_TWO_BLANKS = re.compile(r"(?:[\d ]*+#[\d /]*+(?:[-=]{1,3}>|→|$)){2}")  # As in `1 # 4 -> 8 # 4`.
 _NUMBERS = re.compile(r"(?:[\s,;]*(\d{1,7})|\s*([1-3]?\d)(?: ?x ?|[,;]\s*|\s+)([1-9]\d?))[\s,;]*")
 # In source code: np.int64(7) less its number, a dtype, and the name of a call or of a type.
 _CODE = re.compile(r"np\.\w+\((\d+)\)|,? ?dtype=[\w.]+|\b(?:new )?[a-z][\w.!]{0,30}(?=[(\[{])")
@@ -92,24 +69,14 @@ def read_lines(lines: Iterable[str], pairs: bool) -> Iterator[Line]:
 
 
 def _read_text(number: int, text: str) -> Iterator[Line]:
-    if "\n" in text:  # In a literal, only words make a comment.
-        text = re.sub(r"(?:#|//)(?=[^#/\n]*[a-z]{2}).*", "", text)
-    text = re.sub(r"##?(?=\d\d? +\d)", " # ", text)  # As in the row `#7 8`.
-    text = re.sub(r"[-=]> (?=spiral|blank)", "goal: ", _DATE.sub("date", text))
-    mark = _COMMENT.search(text)
-    if not mark or _TWO_BLANKS.fullmatch(text):
-        code, comment = text, ""
-    else:
-        code, comment = text[: mark.start()], text[mark.start() :]
-    *parts, last = _SECOND_LABEL.split(code)
-    for part in parts:
-        yield from _read_part(number, part, "")
-    yield from _read_part(number, last, comment)
+    for part in labelled_parts(text):
+        yield from _read_part(number, part)
 
 
-def _read_part(number: int, text: str, comment: str) -> Iterator[Line]:
+def _read_part(number: int, whole_text: str) -> Iterator[Line]:
     """Read a label, which is a line of its own if it gives a role, and what follows it."""
-    label = _label_of(text)
+    text, comment = at_comment(whole_text)
+    label = label_of(text)
     body, role = text[len(label) :], named_role(comment)
     if role and not text.strip():  # As in `# goal`.
         yield Line(number, Otherwise.HEADING, roles=(role,))
@@ -124,18 +91,15 @@ def _read_part(number: int, text: str, comment: str) -> Iterator[Line]:
     yield line
 
 
-def _label_of(text: str) -> str:
-    label = found[0] if (found := _LABEL.match(text)) else ""
-    is_blank = is_cell(label.strip(" ,;\t")) and _LETTERS.search(label)  # As in `None 1 2`.
-    return "" if is_blank or _TILES_IN_LABEL.search(label) else label
-
-
 def _read_body(number: int, text: str, comment: str, label: str) -> Line:
     shape, body = _SHAPE.search(text), _CODE.sub(r"\1", _SHAPE.sub("", text))
     body, arrows = _ARROW.subn(" ", body)
     size = (int(shape[1]), int(shape[2])) if shape else _size_of_strip(body)
-    role = named_role(body)  # As in the remark `(goal)`.
-    roles: tuple[str, ...] = (START, GOAL) if arrows else (role,) if role else ()
+    roles: tuple[str, ...] = ()
+    if arrows:
+        roles = START, GOAL
+    elif role := named_role(body):  # As in the remark `(goal)`.
+        roles = (role,)
     line = _tile_line(number, body, _every_split(body + comment))._replace(roles=roles, size=size)
     if not WORD.search(body):
         return line._replace(otherwise=Otherwise.HEADING if label else Otherwise.COMMENT)
@@ -146,7 +110,7 @@ def _read_body(number: int, text: str, comment: str, label: str) -> Line:
         otherwise = Otherwise.HEADING if is_heading else Otherwise.TITLE
         splits = [split for split in line.splits if all(map(is_cell, flat(split.rows)))]
         return Line(number, otherwise, splits, roles, name=body.strip(" ,;.)"))
-    if _LETTERS.search(label):  # What follows is a board only if it is a good one, or so named.
+    if LETTERS.search(label):  # What follows is a board only if it is a good one, or so named.
         otherwise = Otherwise.FAULT if _names_tiles(label, cells_in(body)) else Otherwise.HEADING
         return line._replace(otherwise=otherwise, numbers=())
     if is_numbered and len(WORD.findall(body + comment)) == 1:
@@ -164,7 +128,7 @@ def _names_tiles(label: str, cells: list[str]) -> bool:
 def _is_mostly_words(text: str) -> bool:
     """Marks, as in `--- Start ---`, count for neither words nor tiles."""
     words = [word for word in WORD.findall(text) if word.strip("-=*")]
-    return bool(_LETTERS.search(text)) and 2 * sum(map(is_cell, words)) <= len(words)
+    return bool(LETTERS.search(text)) and 2 * sum(map(is_cell, words)) <= len(words)
 
 
 def _tile_line(number: int, text: str, splits: list[Split]) -> Line:
@@ -178,18 +142,12 @@ def _tile_line(number: int, text: str, splits: list[Split]) -> Line:
 
 
 def _every_split(text: str) -> list[Split]:
-    """Try the text up to each comment or remark in it, and then the whole."""
-    marks = sorted(mark.start() for each in (_COMMENT, _REMARK) for mark in each.finditer(text))
-    parts = [text[:end] for end in [*marks[:_MOST_CUTS], len(text)]]
-    if "\n" in text:  # A comment ends with its line, and the literal goes on.
-        parts = ["\n".join(_COMMENT.split(each)[0] for each in text.split("\n")), text]
-    return [split for part in parts for split in _splits(part) if _is_outside_comments(split, part)]
-
-
-def _is_outside_comments(split: Split, text: str) -> bool:
-    """Tiles go on past the mark of a comment only if that mark is their blank."""
-    blanks = [cell for cell in flat(split.rows) if cell.startswith("#") and is_cell(cell)]
-    return len(_COMMENT.findall(text)) <= len(blanks)
+    return [
+        split
+        for part in without_remarks(text)
+        for split in _splits(part)
+        if not is_in_comment(flat(split.rows), part)
+    ]
 
 
 def _splits(text: str) -> list[Split]:
