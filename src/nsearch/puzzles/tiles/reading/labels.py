@@ -35,6 +35,10 @@ _SECOND_LABEL = re.compile(
     """,
     re.VERBOSE,
 )
+# An arrow alone or before the name of a goal, or "to" between two boards.
+_LEADS_TO_GOAL = re.compile(
+    r"^\s*(?:[-=]+>|[→↓])\s*$|[-=]> (?=spiral|blank)|(?<=[\d\W_x]{9})to (?=\W?\d.{8})"
+)
 _DATE = re.compile(r"\b(?:20\d\d-\d\d-\d\dt?|\d\d?/\d\d?/20\d\d|\d\d:\d\d:\d\d(?:[.,]\d+)?)")
 _TWO_BLANKS = re.compile(r"(?:[\d ]*+#[\d /]*+(?:[-=]{1,3}>|→|$)){2}")  # As in `1 # 4 -> 8 # 4`.
 
@@ -44,7 +48,7 @@ def labelled_parts(text: str) -> Iterator[str]:
     if "\n" in text:  # In a literal, only words make a comment.
         text = re.sub(r"(?:#|//)(?=[^#/\n]*[a-z]{2}).*", "", text)
     text = re.sub(r"##?(?=\d\d? +\d)", " # ", text)  # As in the row `#7 8`.
-    text = re.sub(r"[-=]> (?=spiral|blank)", "goal: ", _DATE.sub("date", text))
+    text = _LEADS_TO_GOAL.sub("goal: ", _DATE.sub("date", text))
     start = 0
     for gap in _SECOND_LABEL.finditer(text):
         if _ends_in_comment(part := text[start : gap.start()]):
