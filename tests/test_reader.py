@@ -345,7 +345,7 @@ def test_start_and_goal_share_a_shape(start, goal, shape):
     ("goal", "message"),
     [
         ("41/25/03", "the shapes differ"),
-        ("112/503", "in the goal: .*tile 1"),
+        ("112/503", "in the goal: line 1: tile 1 is repeated"),
         ("snail", "'spiral'"),
     ],
 )

@@ -226,8 +226,9 @@ class PackedBackend(Backend):
         """Many short slices cost time. Spare room costs memory, but only in a visited set."""
         generated = self.meter.generated
         children = budget * max(4, generated // max(1, self.meter.expanded))
+        wanted = min(children, MOST_ROOM)
         affordable = LEAST_ROOM + max(min(generated // 2, MOST_ROOM // 4), generated // 64)
-        return min(children, affordable if self._has_visited else MOST_ROOM, MOST_ROOM)
+        return min(wanted, affordable) if self._has_visited else wanted
 
     def _rehash(self, table: Any, size: int) -> int:
         """Move some of a growing table's entries, and return how many to move next."""

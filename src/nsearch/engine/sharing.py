@@ -115,9 +115,8 @@ class SharedStack(Generic[O]):
                 break
             # The last pieces may hold nearly all the work, and should soon be cut up again.
             is_scarce = workers.executor is not None and 2 * len(waiting) <= workers.width + 1
-            work = partial(
-                self.explore, waiting[0][1], budget=1 + budget // 8 if is_scarce else budget
-            )
+            piece_budget = 1 + budget // 8 if is_scarce else budget
+            work = partial(self.explore, waiting[0][1], budget=piece_budget)
             if workers.executor is None:
                 future = Future[O]()
                 future.set_result(work())

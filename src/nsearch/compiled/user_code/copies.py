@@ -182,10 +182,8 @@ def _source_of(value: Any) -> Any:
     """Return the Python of a function marked `njit` or `register_jitable`, or else None."""
     if is_jitted(value):
         return value.py_func
-    is_jitable = isinstance(value, FunctionType) and value in _jitable(
-        len(builtin_registry.globals)
-    )
-    return value if is_jitable else None
+    registered = len(builtin_registry.globals)
+    return value if isinstance(value, FunctionType) and value in _jitable(registered) else None
 
 
 @lru_cache(maxsize=1)

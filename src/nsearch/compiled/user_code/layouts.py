@@ -38,9 +38,8 @@ def items_of(state: Any) -> list[Any]:
 
 def kind_of(state: Any) -> Any:
     """Return the numba type that a state has inside the user's functions."""
-    if type(state) is tuple and set(map(type, state)) == {
-        int
-    }:  # Numba's types are slow to compare.
+    # The usual case is told at once, since numba's types are slow to compare.
+    if type(state) is tuple and set(map(type, state)) == {int}:
         return types.UniTuple(types.int64, len(state))
     items = items_of(state)
     if not items or not all(isinstance(item, Integral | np.bool_) for item in items):

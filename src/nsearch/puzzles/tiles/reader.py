@@ -9,11 +9,13 @@ from typing import Any
 
 from nsearch.puzzles.tiles.geometry import MAX_SIDE, Shape
 from nsearch.puzzles.tiles.goals import GOALS
-from nsearch.puzzles.tiles.reading import cells
 from nsearch.puzzles.tiles.reading.cells import (
     MAX_CELLS,
     Reading,
+    ShapeUnknown,
+    agreed_shape,
     count_faults,
+    has_room_for_number,
     is_square,
     read_rows,
     refusal,
@@ -77,18 +79,18 @@ def _read_text(text: str, shape: Shape | None) -> Reading:
 def _read_entry(entry: Entry, shape: Shape | None) -> Reading:
     if entry.fault or not entry.rows:
         raise refusal(entry.fault or "it is empty; write blank-last for the usual one", entry.lines)
-    shape = cells.agreed_shape(entry.size, shape, entry.lines) if entry.size else shape
+    shape = agreed_shape(entry.size, shape, entry.lines) if entry.size else shape
     return _read_numbered(entry.rows, shape, entry.lines)
 
 
 def _read_numbered(rows: Sequence[list[str]], shape: Shape | None, lines: Sequence[int]) -> Reading:
     """Read rows of text, where a flat list may start with an instance number."""
     row, rest = rows[0], len(rows[0]) - 1
-    if len(rows) == 1 and (rest == shape[0] * shape[1] if shape else rest > 8 and is_square(rest)):
+    if len(rows) == 1 and (rest == shape[0] * shape[1] if shape else has_room_for_number(row)):
         last_is_extra = row[0] == row[-1] or count_faults(row[:-1]) < count_faults(row[1:])
         if last_is_extra or not (shape or rest == 16 or count_faults(row)):
             cause = "one cell too many, or an unknown shape; put a colon after an instance number"
-            raise refusal(cause, lines, ValueError if shape else cells.ShapeUnknown)
+            raise refusal(cause, lines, ValueError if shape else ShapeUnknown)
         rows = [row[1:]]
     return read_rows(rows, shape, lines)
 
@@ -103,7 +105,7 @@ def _read_object(value: Any, shape: Shape | None) -> Reading:
     if items and type(items[0]) is not int and isinstance(items[0], Iterable):
         if not isinstance(items[0], str):
             rows = [[*map(str, _listed(row))] for row in items]
-            shape = shape if rows[1:] else cells.agreed_shape((1, len(rows[0])), shape)
+            shape = shape if rows[1:] else agreed_shape((1, len(rows[0])), shape)
             return read_rows(rows, shape)
         words = [*map(str, items)]  # Each is one cell, or each is one row.
         if min(map(len, words)) > 2 or any(WORD.findall(word)[1:] for word in words):

@@ -69,6 +69,11 @@ def is_nearly_board(cells: Cells, least: int = 9) -> bool:
     return len(cells) >= least and count_faults(cells) <= min(2, len(cells) // 4)
 
 
+def has_room_for_number(row: Cells) -> bool:
+    """Tell whether a flat list is as long as an instance number and a square board."""
+    return len(row) > 9 and is_square(len(row) - 1)
+
+
 def is_cell(word: str) -> bool:
     return len(word) == 1 or _tile(word) is not None
 

@@ -6,7 +6,13 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from nsearch.puzzles.tiles.goals import GOALS
-from nsearch.puzzles.tiles.reading.cells import MAX_CELLS, count_faults, is_nearly_board, is_square
+from nsearch.puzzles.tiles.reading.cells import (
+    MAX_CELLS,
+    count_faults,
+    has_room_for_number,
+    is_nearly_board,
+    is_square,
+)
 from nsearch.puzzles.tiles.reading.entries import Entry, Line, Otherwise, Split
 from nsearch.puzzles.tiles.reading.roles import END, GOAL
 from nsearch.puzzles.tiles.reading.rows import FAULT_WEIGHT, Rows, flat, score, tidied
@@ -32,7 +38,7 @@ class Lines:
         return [self._fetched.popleft() for _ in range(count)]
 
 
-class Reading(NamedTuple):
+class Candidate(NamedTuple):
     """The boards that some lines would hold. Of two with one score, the larger is the better."""
 
     score: int
@@ -121,7 +127,7 @@ def _first_boards(lines: Lines, head: list[Line], above: Line | None) -> tuple[i
 def _is_numbered(line: Line, beside: Line) -> bool:
     """An instance number may be a tile too, but not if the list beside it has the next number."""
     row = _as_numbered(line)
-    if not (_has_room_for_number(row) and row[0].isdecimal() and beside.splits):
+    if not (has_room_for_number(row) and row[0].isdecimal() and beside.splits):
         return False
     other = _as_numbered(beside)
     is_next = other[0] in (str(int(row[0]) - 1), str(int(row[0]) + 1))
@@ -130,49 +136,45 @@ def _is_numbered(line: Line, beside: Line) -> bool:
 
 
 def _as_numbered(line: Line) -> list[str]:
-    return max((flat(split.rows) for split in line.splits), key=_has_room_for_number)
+    return max((flat(split.rows) for split in line.splits), key=has_room_for_number)
 
 
-def _has_room_for_number(row: list[str]) -> bool:
-    return len(row) > 9 and is_square(len(row) - 1)
-
-
-def _is_meant(reading: Reading, lines: Lines) -> bool:
-    """Weigh a reading against what its first line would otherwise be."""
-    line, size = lines[0], len(flat(reading.boards[0].rows))
+def _is_meant(candidate: Candidate, lines: Lines) -> bool:
+    """Weigh a candidate against what its first line would otherwise be."""
+    line, size = lines[0], len(flat(candidate.boards[0].rows))
     if line.otherwise is Otherwise.FAULT:
         return True
     is_comment = line.otherwise is Otherwise.COMMENT
-    is_whole_line = len(reading.places) == 1 and is_square(size)
+    is_whole_line = len(candidate.places) == 1 and is_square(size)
     must_be_perfect = len(line.numbers) == 2 or (is_comment and not is_whole_line)
     slips = 0 if must_be_perfect else min(2, size // 2 - 2)
-    if size < 4 or reading.score < reading.cells - FAULT_WEIGHT * slips:
+    if size < 4 or candidate.score < candidate.cells - FAULT_WEIGHT * slips:
         return False
-    if len(reading.places) > 1:
-        return not _is_outdone(reading, lines)
+    if len(candidate.places) > 1:
+        return not _is_outdone(candidate, lines)
     # Four cells, as in "year: 2013", make a board by chance.
     is_alone = is_comment and not lines[1].splits
     return size > 5 or is_alone or line.is_header or bool(line.numbers)
 
 
-def _is_outdone(reading: Reading, lines: Lines) -> bool:
+def _is_outdone(candidate: Candidate, lines: Lines) -> bool:
     """Tell whether the lines do as well without their first, and then leave no row over."""
-    rival = _best(lines, reading.places[1])
+    rival = _best(lines, candidate.places[1])
     first, last = rival.places[0], rival.places[-1]
     is_whole_run = last - first < len(rival.places) and not lines[last + 1].splits
-    return is_whole_run and rival.score >= reading.score
+    return is_whole_run and rival.score >= candidate.score
 
 
-def _best(lines: Lines, first: int) -> Reading:
+def _best(lines: Lines, first: int) -> Candidate:
     splits = lines[first].splits
     return max(
-        (reading for split in splits for reading in _readings(lines, first, split)),
-        key=lambda reading: reading[:2],
+        (candidate for split in splits for candidate in _candidates(lines, first, split)),
+        key=lambda candidate: (candidate.score, candidate.cells),
     )
 
 
-def _readings(lines: Lines, first: int, split: Split) -> Iterator[Reading]:
-    """Add rows for as long as they carry on, and yield a reading wherever the board may end."""
+def _candidates(lines: Lines, first: int, split: Split) -> Iterator[Candidate]:
+    """Add rows for as long as they carry on, and yield a candidate wherever the board may end."""
     rows, places = list(split.rows), [first]
     for place in range(first + 1, first + MAX_CELLS if len(rows) == 1 else 0):
         line, is_apart = lines[place], place > places[-1] + 1
@@ -180,11 +182,11 @@ def _readings(lines: Lines, first: int, split: Split) -> Iterator[Reading]:
         if row and _carries_on(rows, row, is_apart):
             may_head_another = line.otherwise is not Otherwise.FAULT and lines[place + 1].splits
             if is_apart or may_head_another or line.otherwise is Otherwise.COMMENT:
-                yield _reading(rows, places, lines)
+                yield _candidate(rows, places, lines)
             rows, places = [*rows, row], [*places, place]
         elif line.otherwise is not Otherwise.COMMENT:
             break
-    yield _reading(rows, places, lines)
+    yield _candidate(rows, places, lines)
 
 
 def _row_like(first: Split, line: Line) -> list[str] | None:
@@ -209,7 +211,7 @@ def _carries_on(rows: Rows, row: list[str], is_apart: bool) -> bool:
     return not (len(so_far) == len(so_far[0]) and is_nearly_board(flat(so_far), 4))
 
 
-def _reading(rows: Rows, places: list[int], lines: Lines) -> Reading:
+def _candidate(rows: Rows, places: list[int], lines: Lines) -> Candidate:
     """Read rows as one board or, if tiles repeat, as several: stacked, or two side by side."""
     numbers = [lines[place].number for place in places] * (len(rows) // len(places))
     cells = flat(rows := tidied(rows))
@@ -224,4 +226,4 @@ def _reading(rows: Rows, places: list[int], lines: Lines) -> Reading:
     entries = [Entry(numbers, board) for board in cuts[scores.index(max(scores))]]
     if scores.count(len(cells)) > 1:
         entries = [Entry(numbers, fault=_AMBIGUOUS)]
-    return Reading(max(scores), len(cells), places, entries)
+    return Candidate(max(scores), len(cells), places, entries)

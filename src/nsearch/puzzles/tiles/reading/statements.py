@@ -10,9 +10,8 @@ _MOST_QUOTED_LINES = 100
 
 # Marks that print as nothing, a terminal's colours, and the > of a quotation.
 _UNSEEN = re.compile(r"[\ufeff\u200b\x1a]|\x1b\[[\d;]*m|^> ")
-_CONTENT = re.compile(
-    r"[^\W_]|[(\[{]|^\s*(?:[_*.→↓]|[-=]+>)\s*$"
-)  # A rule, such as +---+---+, has none.
+# What a line needs in order to say anything. A rule, such as +---+---+, has none of it.
+_CONTENT = re.compile(r"[^\W_]|[(\[{]|^\s*(?:[_*.→↓]|[-=]+>)\s*$")
 _OPENS_FIELD = re.compile(r'(?![#{])(?:.*[,;\t])? *"(?!"")')
 # A bracket before a tile or a mark, unlike that of "Set 1 (easy".
 _OPENS_LITERAL = re.compile(r"[^,;\t#(\[{]*+[(\[{]\s*(?:\d+(?![\da-df-z])|\W|$|\w\b|[Nn])")

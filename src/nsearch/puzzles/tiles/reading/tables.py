@@ -20,6 +20,7 @@ _WHOLE_NUMBER = re.compile(r"^(\d+)(?:\.0*|\.?0*e\+00)$")
 _NOT_A_NAME = re.compile(rf"[:=]|\d.*\d.*\d|^(?:{'|'.join(GOALS)})$")
 _IN_SERIES = re.compile(r"[a-z]|\d+|[a-z][a-z_ .\[]*\d[\w\[\]]{0,5}")  # As c, 3, t3 or row[3] is.
 _SUMMARY = re.compile(r"\W*(?:grand )?(?:totals?|sum|mean|average)\W*")
+_LEAST_WIDE_CELLS = 12  # A 3x4 board.
 
 
 class Table(NamedTuple):
@@ -119,7 +120,7 @@ def _fields(text: str, mark: str) -> list[str]:
 
 def _is_wide_board(text: str) -> bool:
     cells = cells_in(plain(text))
-    return len(cells) > 11 and not count_faults(cells)
+    return len(cells) >= _LEAST_WIDE_CELLS and not count_faults(cells)
 
 
 def _may_be_tiles(names: list[str], first_row: list[str]) -> bool:

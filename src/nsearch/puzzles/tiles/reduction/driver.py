@@ -6,7 +6,7 @@ from sys import maxsize
 from nsearch.compiled.kernels.loader import load
 from nsearch.engine.numbers import ratio_of
 from nsearch.engine.task import Events, Pausing, Task
-from nsearch.puzzles.tiles.geometry import MOVES, neighbours
+from nsearch.puzzles.tiles.geometry import MOVES, OPPOSITE, neighbours
 from nsearch.puzzles.tiles.heuristics import named
 from nsearch.puzzles.tiles.position import Position
 from nsearch.puzzles.tiles.reduction.beam import BoardBeam, advance
@@ -20,7 +20,6 @@ LAYER_CELLS = 400_000  # The cells of all the boards in a layer, at an effort of
 MOST_WIDTH = 4000  # unless that makes more boards than this.
 MOST_MOVES = 2400  # Plans are tried for as long as their solutions should add up to fewer.
 SLICE = 50_000  # Expansions.
-OPPOSITE = dict(zip(MOVES, reversed(MOVES), strict=True))
 
 
 def reduce_board(task: Task, effort: float) -> Events:
