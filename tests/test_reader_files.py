@@ -132,6 +132,13 @@ def test_encodings(tmp_path, encoding, newline):
         assert not file.closed
 
 
+def test_a_binary_stream_needs_only_read():
+    class Stream(io.BufferedIOBase):
+        read = io.BytesIO("283104765".encode("utf-16")).read
+
+    assert list(read_boards(Stream())) == [Board("283104765")]
+
+
 def test_reading_is_lazy():
     endless = ("283104765" for _ in count())
     assert list(islice(read_boards(endless), 3)) == [Board("283104765")] * 3

@@ -56,8 +56,10 @@ def _lines(source: Any) -> Iterator[str]:
         if isinstance(source, io.BufferedIOBase):
             # Tiles are ASCII, so bytes of an unknown encoding can only spoil a comment.
             data: Any = source
-            head = data.getvalue() if isinstance(source, io.BytesIO) else data.peek(4)
-            source = text = io.TextIOWrapper(data, json.detect_encoding(head), errors="replace")
+            if not hasattr(data, "peek"):
+                data = io.BufferedReader(io.BytesIO(data.read()))
+            encoding = json.detect_encoding(data.peek(4))
+            source = text = io.TextIOWrapper(data, encoding, errors="replace")
             stack.callback(lambda: text.closed or text.detach())  # The caller's file stays open.
         if isinstance(source, io.TextIOBase):
             source = iter(partial(source.readline, MAX_LINE + 1), "")
