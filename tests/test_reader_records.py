@@ -187,6 +187,7 @@ def test_a_bad_board_spoils_one_pair():
         ("layout,goal\n,123456780", "line 2: no field of this record holds a board"),
         ('{"starts": ["123405786"], "goals": ["123456780", "012345678"]}', "in the goal"),
         ("start,end\n123405786,oops", "unknown goal 'oops'"),
+        ("goal:\nstart: 123405786", "line 1: no board or name follows"),
         ("123405786,123456780", "line 1: several fields hold a board"),
         ('{"board": "123405786"} {"board": "123456708"}', "not valid JSON"),
         ("a,b,c,d\n#DIV/0!,1,2,0", "line 2: '#div0!' is not a tile"),
@@ -200,6 +201,12 @@ def test_no_start_is_solved_to_a_guessed_goal(text, message):
     (error,) = read(text)
     with pytest.raises(ValueError, match=message):
         raise error
+
+
+def test_a_start_with_an_empty_goal_does_not_take_the_next_one():
+    error, pair = read("start: 123405786\ngoal:\nstart: 283104765\ngoal: 123804765")
+    assert "line 2: no board or name follows" in str(error)
+    assert pair == Pair(Board("283104765"), Board("123804765"))
 
 
 def test_a_board_in_order_is_no_header():

@@ -14,7 +14,7 @@ from nsearch.puzzles.tiles.reading.cells import (
     is_square,
 )
 from nsearch.puzzles.tiles.reading.entries import Entry, Line, Otherwise, Split
-from nsearch.puzzles.tiles.reading.roles import END, GOAL
+from nsearch.puzzles.tiles.reading.roles import END, GOAL, START
 from nsearch.puzzles.tiles.reading.rows import FAULT_WEIGHT, Rows, flat, score, tidied
 
 _PAST_THE_END = Line(0, Otherwise.HEADING)
@@ -91,6 +91,8 @@ def _blocks(lines: Lines) -> Iterator[tuple[list[Line], list[Entry]]]:
     while lines[0] is not _PAST_THE_END:
         length, boards = _first_boards(lines, head, above)
         taken = lines.take(length)
+        if head and head[-1].roles == (GOAL,) and taken[0].roles == (START,):
+            yield [], [_missing_goal(head.pop())]
         is_square_of_rows = boards and length > 1 and is_square(len(flat(boards[0].rows)))
         above = taken[0] if boards and not is_square_of_rows else None
         if boards:
@@ -102,7 +104,11 @@ def _blocks(lines: Lines) -> Iterator[tuple[list[Line], list[Entry]]]:
     if stray := [line for line in head if line.numbers]:  # They were a very small board after all.
         yield [], _best(Lines(stray), 0).boards
     elif head and GOAL in head[-1].roles:
-        yield [], [Entry([head[-1].number], roles=(GOAL,), fault=_NO_BOARD)]
+        yield [], [_missing_goal(head[-1])]
+
+
+def _missing_goal(label: Line) -> Entry:
+    return Entry([label.number], roles=(GOAL,), fault=_NO_BOARD)
 
 
 def _first_boards(lines: Lines, head: list[Line], above: Line | None) -> tuple[int, list[Entry]]:
